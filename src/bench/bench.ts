@@ -5,6 +5,7 @@ import { positionFrom, type SourcePosition, UserError } from '../core/errors.ts'
 import { EventStream } from '../core/events.ts';
 import { type Signal, SignalTable, tidy } from '../core/signals.ts';
 import type { Stage } from '../core/stages.ts';
+import { resetInputs } from '../io/channel.ts';
 import { loadBlocks } from '../plant/blocks/index.ts';
 import { type Dataset, loadDataset } from '../plant/datasets/index.ts';
 import type { Degradation } from '../plant/degradation.ts';
@@ -81,7 +82,7 @@ export class Bench implements Rig, PlantHost {
     this.nodeEntries = nodeEntries(scenario, options.node);
     const own = new Rack(this.nodeEntries, clock.tick);
     const rack = options.rack?.identity === own.identity ? options.rack : own;
-    for (const { door } of rack.nodes) door.device.image.inputs.fill(0);
+    for (const { door } of rack.nodes) resetInputs(door.device.image);
     this.rack = rack;
     this.interventions = new Interventions(clock, signals, rack, this.events);
     this.wiring = new Wiring(rack, signals, this.events, CHANGES_LOGGED[outline.mode]);

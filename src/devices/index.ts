@@ -1,1 +1,3 @@
-export { type NodeDefinition, nodeSchema, readNode } from './node.ts';
+export { type ModuleMapping, modbusMapping } from './mapping.ts';
+export { type NodeDefinition, nodeSchema, PROFILES, readNode } from './node.ts';
+export type { AddressArea, CatalogueListing, DeviceProfile, ModuleListing } from './profile.ts';

@@ -1,29 +1,28 @@
 import { parse } from 'node:path';
 import { type SourcePosition, suggest } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
-import type { Device, DeviceHost } from '../io/device.ts';
-import type { DeviceProfile } from './profile.ts';
-import { wago750362 } from './wago/profile.ts';
+import type { DeviceProfile, NodePlan } from './profile.ts';
+import { wago750352, wago750362 } from './wago/profile.ts';
 
-const PROFILES: readonly DeviceProfile[] = [wago750362];
+export const PROFILES: readonly DeviceProfile[] = [wago750362, wago750352];
 const DEFAULT_PROFILE = wago750362;
 
 export const nodeSchema = DEFAULT_PROFILE.schema;
 
 /** A node file, checked. */
-export interface NodeDefinition {
+export interface NodeDefinition extends NodePlan {
   name: string;
   device: string;
+  profile: DeviceProfile;
   listen: { host?: string; port?: number } | undefined;
   at: SourcePosition;
-  create(host: DeviceHost): Device;
 }
 
 /** Reads a loaded node file, or a node written inline in a scenario. */
 export function readNode(entry: Entry): NodeDefinition {
   const profile = profileNamed(entry.get('device'));
   const { name = parse(entry.at.file).name, listen } = entry.parse(profile.schema, 'the node');
-  return { name, device: profile.name, listen, at: entry.at, create: profile.read(entry) };
+  return { name, device: profile.name, profile, listen, at: entry.at, ...profile.read(entry) };
 }
 
 function profileNamed(device: Entry): DeviceProfile {

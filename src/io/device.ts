@@ -12,17 +12,32 @@ export interface DeviceLimits {
   readonly connections: number;
 }
 
+/** What a master has had a device do. `settings retained`: what it keeps through a restart has changed. */
+export type DeviceNotice = 'bus reset' | 'restart' | 'factory reset' | 'settings retained';
+
+/** The settings that a device keeps without power, in the units of its registers. */
+export type RetainedSettings = Readonly<Record<string, number>>;
+
 /** What a device needs from its surroundings, and what it tells them. */
 export interface DeviceHost {
   readonly clock: Clock;
   /** How many masters are connected. */
   readonly connections: number;
-  /** The device has just set its own outputs to 0. */
-  outputsCleared(cause: 'watchdog' | 'restart'): void;
+  /** The device has just set its own outputs to 0, or `only` some of them to their safe values. */
+  outputsCleared(cause: 'watchdog' | 'restart', only?: readonly Channel[]): void;
   /** The watchdog has started, stopped, expired or recovered. */
   watchdogChanged(state: 'inactive' | 'running' | 'expired'): void;
   /** Every connection is to be closed, once the reply under way has gone out. */
   closeConnections(): void;
+  /** Comes once the device has acted, and before the reply has gone out. */
+  notify?(notice: DeviceNotice): void;
+}
+
+export interface AddressAccess {
+  readonly bits: boolean;
+  readonly write: boolean;
+  readonly unit?: number;
+  readonly functionCode?: number;
 }
 
 /**
@@ -31,6 +46,10 @@ export interface DeviceHost {
  */
 export interface Device {
   readonly channels: readonly Channel[];
+  /** Points that hold text. They lie in the image like channels, but no signal stands for them. */
+  readonly texts?: readonly Channel[];
+  /** What the field gives to counters and encoders. These channels have words of their own, which no master sees. */
+  readonly field?: { readonly channels: readonly Channel[]; readonly words: Uint16Array; update(): void } | undefined;
   readonly image: ProcessImage;
   readonly limits: DeviceLimits;
   /** Values that a scenario reads as `device.NAME`: `watchdog`, `stats.BadAddress` and the like. */
@@ -39,6 +58,8 @@ export interface Device {
   readonly idleTimeout: Microseconds;
   readonly replyDelay: Microseconds;
 
+  /** Left out by a device that answers to every unit. */
+  hasUnit?(unit: number): boolean;
   /** Whether a request reads or writes the process image, as against the device's own registers. */
   isProcessData(transaction: Transaction): boolean;
   /** Carries out a request that is within `limits`. A refused request changes no output. */
@@ -48,7 +69,12 @@ export interface Device {
   /** Called at the start of every tick, after the clock has advanced. */
   tick(): void;
   /** What an address means on this device, for traces: `%IW3 input word`, `watchdog time`, `illegal area`. */
-  describeAddress(address: number, access: { bits: boolean; write: boolean }): string;
+  describeAddress(address: number, access: AddressAccess): string;
+
+  /** Both are left out by a device that retains nothing. */
+  retained?(): RetainedSettings;
+  /** Takes up retained settings as at power-on. It ignores a key that it lacks, and a value that it cannot hold. */
+  restore?(settings: RetainedSettings): void;
 
   /** Faults that show inside the device. A profile leaves out those that it does not have. */
   expireWatchdog?(): void;

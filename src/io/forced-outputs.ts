@@ -1,10 +1,12 @@
-import { type Channel, readChannel, writeChannel } from './channel.ts';
+import { type Channel, wordsOf, writeChannel } from './channel.ts';
 
 interface Force {
   readonly raw: number;
-  /** What the master last wrote. It comes back on release, even if the master writes only on a change. */
-  commanded: number;
+  /** The words that the master last wrote. They come back on release, even if it writes only on a change. */
+  readonly commanded: Uint16Array;
 }
+
+const overlap = (one: Channel, other: Channel): boolean => one.word === other.word && (one.mask & other.mask) !== 0;
 
 /** Outputs held at a value, whatever a master writes. */
 export class ForcedOutputs {
@@ -16,7 +18,8 @@ export class ForcedOutputs {
 
   /** `write` puts the value into the image by the device's own rules, and throws if the device refuses it. */
   hold(channel: Channel, raw: number, write: () => void): void {
-    const commanded = this.forces.get(channel)?.commanded ?? readChannel(this.outputs, channel);
+    const { word } = channel;
+    const commanded = this.forces.get(channel)?.commanded ?? this.outputs.slice(word, word + wordsOf(channel));
     write();
     this.forces.set(channel, { raw, commanded });
     this.any = true;
@@ -24,8 +27,8 @@ export class ForcedOutputs {
   }
 
   /** Whether any bit of a channel is forced, under this name or another. */
-  covers({ word, mask }: Channel): boolean {
-    for (const forced of this.forces.keys()) if (forced.word === word && (forced.mask & mask) !== 0) return true;
+  covers(channel: Channel): boolean {
+    for (const forced of this.forces.keys()) if (overlap(forced, channel)) return true;
     return false;
   }
 
@@ -35,7 +38,7 @@ export class ForcedOutputs {
 
   release(channel: Channel): void {
     const force = this.forces.get(channel);
-    if (force) writeChannel(this.outputs, channel, force.commanded);
+    if (force) this.uncover(channel, force);
     this.forces.delete(channel);
     this.any = this.forces.size > 0;
   }
@@ -43,18 +46,31 @@ export class ForcedOutputs {
   /** Uncovers what the master commanded, for the length of one write. */
   lift(): void {
     this.lifted = true;
-    for (const [channel, { commanded }] of this.forces) writeChannel(this.outputs, channel, commanded);
+    for (const [channel, force] of this.forces) this.uncover(channel, force);
   }
 
   lay(): void {
     this.lifted = false;
+    for (const [channel, force] of this.forces) this.cover(channel, force);
+  }
+
+  /** The device has set its own outputs, or `only` these. */
+  outputsCleared(only?: readonly Channel[]): void {
+    if (this.lifted) return;
     for (const [channel, force] of this.forces) {
-      force.commanded = readChannel(this.outputs, channel);
-      writeChannel(this.outputs, channel, force.raw);
+      if (!only || only.some((cleared) => overlap(cleared, channel))) this.cover(channel, force);
     }
   }
 
-  outputsCleared(): void {
-    if (!this.lifted) this.lay();
+  private cover(channel: Channel, { raw, commanded }: Force): void {
+    for (let index = 0; index < commanded.length; index++) commanded[index] = this.outputs[channel.word + index]!;
+    writeChannel(this.outputs, channel, raw);
+  }
+
+  private uncover({ word, mask }: Channel, { commanded }: Force): void {
+    const { outputs } = this;
+    for (let index = 0; index < commanded.length; index++) {
+      outputs[word + index] = (outputs[word + index]! & ~mask) | (commanded[index]! & mask);
+    }
   }
 }

@@ -14,6 +14,8 @@ export interface NumberFormat {
   readonly underrangeWord: number;
   readonly overrangeWord: number;
   readonly openWireWord: number;
+  /** For a number of several words, whose raw value is its counts. */
+  readonly wide?: 'integer' | 'float';
 }
 
 /** A word with no converter behind it. */
@@ -45,3 +47,7 @@ export function decodeWord(format: NumberFormat, word: number): number {
   const counts = (format.signed ? (word << 16) >> 16 : word) & -format.step;
   return Math.max(format.min, Math.min(counts, format.max));
 }
+
+/** The raw value for some counts, saturated. */
+export const encodeCounts = (format: NumberFormat, counts: number): number =>
+  format.wide ? Math.max(format.min, Math.min(counts, format.max)) : encodeWord(format, counts);

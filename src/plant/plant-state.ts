@@ -28,7 +28,7 @@ class LiveChannel implements ChannelState {
     this.code = code;
     this.name = channel.name;
     this.type = channel.type;
-    this.range = isDigital(channel.type) ? undefined : channel.format.span;
+    this.range = isDigital(channel.type) ? undefined : channel.displayRange;
     this.#host = host;
   }
 

@@ -1,3 +1,5 @@
+import type { AddressArea } from '../profile.ts';
+
 /**
  * Words and bits each have two areas. An area has a direct address, where a read gives inputs and a write sets
  * outputs, and a mirror, where both reach the outputs.
@@ -55,3 +57,21 @@ export function describeProcessAddress(address: number, bits: boolean, write: bo
     : `%${letter}W${index} ${direction} word`;
   return mirrored ? `${name}, read-back mirror` : name;
 }
+
+function areasOf(data: AddressArea['data'], space: AddressSpace): AddressArea[] {
+  return [[0, space.firstSize - 1] as const, [space.firstSize, space.size - 1] as const].flatMap(([from, to]) => {
+    const direct = { data, first: directAddress(space, from), last: directAddress(space, to) };
+    const mirror = { data, first: mirrorAddress(space, from), last: mirrorAddress(space, to) };
+    return [
+      { ...direct, access: 'read', content: `input ${data} ${from} to ${to}` },
+      { ...direct, access: 'write', content: `output ${data} ${from} to ${to}` },
+      { ...mirror, access: 'read, write', content: `output ${data} ${from} to ${to}` },
+    ];
+  });
+}
+
+export const AREAS: readonly AddressArea[] = [
+  ...areasOf('words', WORDS),
+  { data: 'words', first: 0x1000, last: 0x2fff, access: 'read, write', content: "the coupler's own registers" },
+  ...areasOf('bits', BITS),
+];

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { MILLISECOND, type Microseconds } from '../../core/clock.ts';
 import type { Channel, ProcessImage } from '../../io/channel.ts';
-import type { Device, DeviceHost, DeviceLimits } from '../../io/device.ts';
+import type { Device, DeviceHost, DeviceLimits, DeviceNotice, RetainedSettings } from '../../io/device.ts';
 import { addressesBits, FunctionCode, Outcome, type Transaction } from '../../io/transaction.ts';
 import { accessBits, accessWords, type Memory } from './access.ts';
 import { BITS, describeProcessAddress, isRegisterAddress, WORDS } from './address-map.ts';
@@ -8,7 +9,7 @@ import { identityRegisters } from './identity-registers.ts';
 import { Image } from './image.ts';
 import type { Layout } from './layout.ts';
 import type { Register } from './register.ts';
-import { factorySettings, type Identity, type StoredSettings, TIME_UNIT } from './settings.ts';
+import { factorySettings, flatten, type Identity, restored, type StoredSettings, TIME_UNIT } from './settings.ts';
 import { Statistics } from './statistics.ts';
 import {
   type Command,
@@ -28,7 +29,7 @@ const FIRST_WORDS = WORDS.firstSize;
 const isRegister = isRegisterAddress;
 
 const LIMITS: DeviceLimits = {
-  functionCodes: Object.values(FunctionCode),
+  functionCodes: [1, 2, 3, 4, 5, 6, 11, 15, 16, 22, 23],
   readBits: 2000,
   writeBits: 800,
   readWords: 125,
@@ -38,6 +39,12 @@ const LIMITS: DeviceLimits = {
 
 /** The blink code for an interrupted local bus. */
 const BUS_FAULT_LED: ErrorLed = { code: 4, argument: 0 };
+
+const NOTICES: Partial<Record<Command, DeviceNotice>> = {
+  'restart local bus': 'bus reset',
+  restart: 'restart',
+  'factory settings': 'factory reset',
+};
 
 export interface CouplerSetup {
   readonly layout: Layout;
@@ -61,8 +68,8 @@ export class Coupler implements Device, CouplerControls, Memory {
   private busBroken = false;
   private readonly statistics = new Statistics();
   private readonly watchdog: Watchdog;
-  /** The request under way may have written a register. */
-  private unsettled = false;
+  /** While the request under way writes a register: what was retained before it. */
+  private retainedBefore: RetainedSettings | undefined = undefined;
   private ordered: Command | undefined = undefined;
 
   constructor(
@@ -134,7 +141,7 @@ export class Coupler implements Device, CouplerControls, Memory {
     this.statistics.count(functionCode, outcome);
     // The bench's own requests must not keep the outputs of a dead PLC alive.
     if (outcome === Ok && request.origin !== 'bench') this.watchdog.hear(functionCode);
-    if (this.unsettled) this.settle();
+    if (this.retainedBefore) this.settle();
   }
 
   tick(): void {
@@ -144,6 +151,15 @@ export class Coupler implements Device, CouplerControls, Memory {
   describeAddress(address: number, { bits, write }: { bits: boolean; write: boolean }): string {
     if (bits || !isRegisterAddress(address)) return describeProcessAddress(address, bits, write) ?? 'illegal area';
     return this.registers.get(address)?.name ?? 'unassigned register';
+  }
+
+  retained(): RetainedSettings {
+    return flatten(this.settings);
+  }
+
+  restore(saved: RetainedSettings): void {
+    this.settings = restored(this.settings, saved);
+    this.watchdog.powerOn(this.settings.watchdog);
   }
 
   expireWatchdog(): void {
@@ -177,20 +193,23 @@ export class Coupler implements Device, CouplerControls, Memory {
       request.read[1] = this.statistics.events;
       return Ok;
     }
-    this.unsettled = true;
+    if (request.writeCount > 0 && isRegister(request.writeAddress)) this.retainedBefore = this.retained();
     return accessWords(this, request);
   }
 
   /** Commands wait until their request has been counted, so that it leaves no trace in what they reset. */
   private settle(): void {
     const command = this.ordered;
-    this.unsettled = false;
+    const changed = !isDeepStrictEqual(this.retainedBefore, this.retained());
+    this.retainedBefore = undefined;
     this.ordered = undefined;
     this.watchdog.settle();
     if (command === 'clear statistics') this.statistics.clear();
     else if (command === 'restart local bus') this.clearOutputs('restart');
     else if (command === 'factory settings') this.settings = factorySettings();
     else if (command === 'restart') this.restart();
+    const notice = changed ? 'settings retained' : command && NOTICES[command];
+    if (notice) this.host.notify?.(notice);
   }
 
   /** Inputs and injected faults belong to the field, and outlast it. */

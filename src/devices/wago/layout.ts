@@ -85,6 +85,8 @@ class Placer {
     const mainOwner = owners[0] ?? owners[1] ?? this.number(OWNER_CODES[module.kind] ?? module.kind);
     return sides.flatMap(({ type, data }, side) => {
       const owner = owners[side] ?? mainOwner;
+      const formatOf = (role: string | undefined) =>
+        role === undefined || module.bits ? module.format : plainFormat(false);
       return data.map(({ channel, role }, ordinal) => ({
         type,
         code: [owner.code, channel, role].filter((part) => part !== undefined).join('.'),
@@ -94,7 +96,8 @@ class Placer {
         module: owner.number,
         index: channel ?? ordinal,
         auxiliary: role !== undefined,
-        format: role === undefined || module.bits ? module.format : plainFormat(false),
+        format: formatOf(role),
+        displayRange: module.bits ? ([0, 1] as const) : formatOf(role).span,
         ...this.nextPlace(type),
       }));
     });
@@ -125,6 +128,7 @@ function withNames(modules: readonly RailModule[], placed: readonly Channel[][])
   const codes = new Set(placed.flat().map(({ code }) => code));
   const owners = new Map<string, Channel>();
   const names = new Map<Channel, string>();
+  const ranges = new Map<Channel, [number, number]>();
   const give = (entry: Entry, channel: Channel) => {
     const name = entry.content;
     if (typeof name !== 'string') return;
@@ -142,6 +146,19 @@ function withNames(modules: readonly RailModule[], placed: readonly Channel[][])
       throw given.error(`too many names: ${article} takes ${nameable.length}, not ${given.items.length}`);
     }
     for (const [index, name] of given.items.entries()) give(name, nameable[index]!);
+    const analog = nameable.filter(({ type }) => !isDigital(type));
+    const bars = entry.get('ranges');
+    if (bars.items.length > analog.length) {
+      throw bars.error(`too many ranges: ${article} takes ${analog.length}, not ${bars.items.length}`);
+    }
+    for (const [index, bar] of bars.items.entries())
+      if (bar.isList) ranges.set(analog[index]!, bar.value as [number, number]);
   });
-  return placed.flat().map((channel) => ({ ...channel, name: names.get(channel) }));
+  return placed
+    .flat()
+    .map((channel) => ({
+      ...channel,
+      name: names.get(channel),
+      displayRange: ranges.get(channel) ?? channel.displayRange,
+    }));
 }

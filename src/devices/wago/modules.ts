@@ -1,6 +1,7 @@
 import { suggest } from '../../core/errors.ts';
 import type { Entry } from '../../files/entry.ts';
 import type { NumberFormat } from '../../io/number-format.ts';
+import type { CatalogueListing } from '../profile.ts';
 import {
   allArticles,
   type CatalogueRow,
@@ -22,6 +23,7 @@ export interface Datum {
 /** A module on the rail, with its options applied. */
 export interface RailModule {
   readonly article: string;
+  readonly description: string;
   readonly item: number;
   readonly kind: ModuleKind;
   /** Whether its data are bits, as against words. */
@@ -44,6 +46,7 @@ export function readModule(entry: Entry): RailModule {
   const hasChannels = kind === 'digital' || kind === 'analog';
   return {
     article,
+    description: row.description,
     item: row.item ?? Number.parseInt(article.slice('750-'.length), 10),
     kind,
     bits: kind !== 'analog' && kind !== 'special',
@@ -94,4 +97,19 @@ function expand(layout: DataLayout | undefined, image: 'in' | 'out', hasChannels
     const [, channel, role] = /^(\d+)?\.?(.+)?$/.exec(token)!;
     return { channel: channel === undefined ? undefined : Number(channel), role };
   });
+}
+
+export function listingOf({ article, description, bits, inputs, outputs }: RailModule): CatalogueListing {
+  const [ins, outs] = [inputs, outputs].map((data) => data.filter(({ role }) => role === undefined).length) as [
+    number,
+    number,
+  ];
+  const direction = ins > 0 && outs > 0 ? 'io' : ins > 0 ? 'i' : 'o';
+  const other = inputs.length + outputs.length > 0 ? 'special' : 'passive';
+  return {
+    article,
+    description,
+    type: ins + outs > 0 ? `${bits ? 'd' : 'a'}${direction}` : other,
+    channels: ins + outs,
+  };
 }

@@ -1,28 +1,44 @@
 import { z } from 'zod';
+import { Entry } from '../../files/entry.ts';
+import { isInput } from '../../io/channel.ts';
 import { commonNodeKeys, type DeviceProfile } from '../profile.ts';
+import { AREAS, directAddress, mirrorAddress, WORDS } from './address-map.ts';
+import { allArticles } from './catalogue.ts';
 import { Coupler } from './coupler.ts';
 import { layOut } from './layout.ts';
-import { readModule } from './modules.ts';
+import { listingOf, readModule } from './modules.ts';
 import { type WagoNodeKeys, wagoNodeKeys } from './schema.ts';
 import { factorySettings, type Identity, type StoredSettings } from './settings.ts';
 
-const NAME = 'wago-750-362';
+function couplerProfile(item: number, description: string, isDefault: boolean): DeviceProfile {
+  const name = `wago-750-${item}`;
+  const device = isDefault ? z.literal(name).optional() : z.literal(name);
+  const schema = z.strictObject({ ...commonNodeKeys, device: device.describe('The kind of device'), ...wagoNodeKeys });
+  return {
+    name,
+    description,
+    schema,
+    areas: AREAS,
+    catalogue: () => allArticles().map((article) => listingOf(readModule(Entry.of(article, { file: '' })))),
+    read(node) {
+      const keys = node.parse(schema, 'the node');
+      const modules = node.get('modules').items.map(readModule);
+      const layout = layOut(modules);
+      return {
+        modules: modules.map((module, slot) => ({ ...listingOf(module), slot, unit: undefined })),
+        registerOf: ({ type, word }) => ({
+          address: directAddress(WORDS, word),
+          readBack: isInput(type) ? undefined : mirrorAddress(WORDS, word),
+        }),
+        create: (host) => new Coupler(host, { layout, identity: identityOf(item, keys), settings: settingsOf(keys) }),
+      };
+    },
+  };
+}
 
-const schema = z.strictObject({
-  ...commonNodeKeys,
-  device: z.literal(NAME).optional().describe('The kind of device'),
-  ...wagoNodeKeys,
-});
-
-export const wago750362 = {
-  name: NAME,
-  schema,
-  read(node) {
-    const keys = node.parse(schema, 'the node');
-    const layout = layOut(node.get('modules').items.map(readModule));
-    return (host) => new Coupler(host, { layout, identity: identityOf(keys), settings: settingsOf(keys) });
-  },
-} satisfies DeviceProfile;
+export const wago750362 = couplerProfile(362, 'WAGO 750-362 Modbus coupler', true);
+/** No source shows its maps or its watchdog to differ from its successor's. */
+export const wago750352 = couplerProfile(352, 'WAGO 750-352 Ethernet coupler', false);
 
 function settingsOf({ watchdog = {}, idle_timeout, response_delay }: WagoNodeKeys): StoredSettings {
   const factory = factorySettings();
@@ -40,16 +56,16 @@ function settingsOf({ watchdog = {}, idle_timeout, response_delay }: WagoNodeKey
   };
 }
 
-/** The firmware numbers and texts of a real 750-362 are not public; the defaults only have the right form. */
-function identityOf({ identity = {}, mac = '00:30:DE:00:00:01' }: WagoNodeKeys): Identity {
+/** The firmware numbers and texts of a real coupler are not public; the defaults only have the right form. */
+function identityOf(item: number, { identity = {}, mac = '00:30:DE:00:00:01' }: WagoNodeKeys): Identity {
   const digits = mac.replace(/[:-]/g, '');
   return {
     series: identity.series ?? 750,
-    item: identity.item ?? 362,
+    item: identity.item ?? item,
     firmwareIndex: identity.firmware_index ?? 1,
     firmwareMajor: identity.firmware_major ?? 1,
     firmwareMinor: identity.firmware_minor ?? 0,
-    description: identity.description ?? 'WAGO 750-362 (wago-sim)',
+    description: identity.description ?? `WAGO 750-${item} (wago-sim)`,
     buildTime: identity.build_time ?? '00:00:00',
     buildDate: identity.build_date ?? 'Jan  1 2020',
     loader: identity.loader ?? 'wago-sim',

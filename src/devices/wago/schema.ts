@@ -32,12 +32,19 @@ const moduleOptions = {
 export type ModuleOption = keyof typeof moduleOptions;
 export const MODULE_OPTIONS = Object.keys(moduleOptions) as ModuleOption[];
 
+const bound = z.int().min(-65_534).max(65_535);
+const displayRange = z.tuple([bound, bound]).refine(([low, high]) => low < high, { error: 'a rising pair' });
+
 const moduleSchema = z.strictObject({
   article,
   names: z
     .array(identifier.nullable())
     .optional()
     .describe('Names for the channels in order, inputs first; ~ leaves one unnamed'),
+  ranges: z
+    .array(displayRange.nullable())
+    .optional()
+    .describe('For the analog channels in order, the counts at the ends of their bars; ~ keeps the default'),
   ...moduleOptions,
 });
 

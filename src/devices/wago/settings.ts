@@ -1,4 +1,6 @@
 import { MILLISECOND } from '../../core/clock.ts';
+import type { RetainedSettings } from '../../io/device.ts';
+import { retainedWord } from '../retained.ts';
 
 /** The unit of the watchdog time and of the idle timeout. */
 export const TIME_UNIT = 100 * MILLISECOND;
@@ -38,6 +40,34 @@ export const factorySettings = (): StoredSettings => ({
   bootMode: BootMode.StoredAddress,
   imageSettings: 0,
 });
+
+export const flatten = ({ watchdog, ...others }: StoredSettings): RetainedSettings => ({
+  watchdogAlternative: Number(watchdog.alternative),
+  watchdogTime: watchdog.time,
+  watchdogClosesConnections: Number(watchdog.closesConnections),
+  watchdogLowMask: watchdog.lowMask,
+  watchdogHighMask: watchdog.highMask,
+  ...others,
+});
+
+export function restored(present: StoredSettings, saved: RetainedSettings): StoredSettings {
+  const fallback = flatten(present);
+  const take = (key: string, most?: number) => retainedWord(saved[key], most) ?? fallback[key]!;
+  return {
+    watchdog: {
+      alternative: take('watchdogAlternative', 1) === 1,
+      time: take('watchdogTime'),
+      closesConnections: take('watchdogClosesConnections', 1) === 1,
+      lowMask: take('watchdogLowMask'),
+      highMask: take('watchdogHighMask'),
+    },
+    idleTimeout: take('idleTimeout'),
+    responseDelayMs: take('responseDelayMs', LONGEST_RESPONSE_DELAY_MS),
+    typeOfService: take('typeOfService'),
+    bootMode: take('bootMode', BootMode.StoredAddress),
+    imageSettings: take('imageSettings'),
+  };
+}
 
 /** What a coupler says about itself. */
 export interface Identity {
