@@ -6,6 +6,7 @@ import type { BenchEvent } from '../core/events.ts';
 import { Entry } from '../files/entry.ts';
 import type { RunResult } from '../report/result.ts';
 import { readScenario, type Scenario } from '../scenario/load.ts';
+import type { PromptDesk } from '../scenario/prompt-desk.ts';
 import type { RunNote } from './relay.ts';
 
 export interface RunnerOptions
@@ -14,6 +15,10 @@ export interface RunnerOptions
     ExternalOptions {
   /** The kinds of event that are told of; all, unless given. The logs get every event. */
   readonly eventTypes?: readonly BenchEvent['type'][] | undefined;
+  /** Sees each bench before its first tick; `onResult` follows. Scenarios then run one at a time, on this thread. */
+  readonly onBench?: ((bench: Bench) => void) | undefined;
+  /** Brings people to the desk of a scenario that has prompts for them. */
+  readonly onPrompts?: ((desk: PromptDesk) => Promise<void> | void) | undefined;
 }
 
 /** One run to be done. */
@@ -52,13 +57,13 @@ export class Runner {
       return this.giveUp(errand, error.message);
     }
     const settings = { ...this.settingsFor(errand), signal };
-    if (bench.controller !== 'external') return new Run(bench, settings, errand.folder).execute();
+    if (bench.controller !== 'external') return this.execute(bench, settings, errand);
 
     const { external } = this;
     const { rack } = external;
     if (rack?.identity === bench.rack.identity) bench = new Bench(bench.scenario, { ...this.benchOptions, rack });
     await external.listenFor(bench);
-    const result = await new Run(bench, settings, errand.folder).execute(() => external.awaitPlc(bench, signal));
+    const result = await this.execute(bench, settings, errand, () => external.awaitPlc(bench, signal));
     external.release(bench);
     return result;
   }
@@ -74,6 +79,15 @@ export class Runner {
 
   close(): Promise<void> {
     return this.external.close();
+  }
+
+  private execute(bench: Bench, settings: RunSettings, errand: Errand, awaitPlc?: () => Promise<void>) {
+    return new Run(bench, settings, errand.folder).execute(async () => {
+      const { prompts } = bench.script;
+      this.options.onBench?.(bench);
+      if (prompts.needed) await this.options.onPrompts?.(prompts);
+      await awaitPlc?.();
+    });
   }
 
   private settingsFor({ tell }: Errand): RunSettings {

@@ -61,14 +61,14 @@ export class Suite {
     this.chosen = filterCases(all, filters);
     this.own = shard ? itemsOfShard(this.chosen, leastMsOf, shard) : this.chosen;
     this.runner = new Runner(this.single ? options : { ...options, pdf: false, requirements: undefined });
-    this.oneAtATime = options.agent !== undefined;
+    this.oneAtATime = options.agent !== undefined || options.onBench !== undefined;
 
     for (const each of this.chosen) {
       const bench = this.runner.assemble(each.scenario);
       if (!this.single || options.onInputs) this.noteInputs(bench);
       const isOwn = this.own.includes(each);
       // Workers would also take from a real-time run the processor that it needs.
-      if (isOwn && bench.controller === 'external') this.oneAtATime = true;
+      if (isOwn && (bench.controller === 'external' || bench.script.prompts.needed)) this.oneAtATime = true;
       if (isOwn && this.benches.size < MOST_BENCHES_KEPT) this.benches.set(each, bench);
       else bench.close();
     }

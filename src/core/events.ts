@@ -6,6 +6,14 @@ export type CheckVerdict = Verdict | 'NOT RUN' | 'SKIPPED';
 /** Who gave an output its present value. */
 export type Changer = 'PLC' | 'watchdog' | 'force' | 'restart' | 'bus fault';
 
+/** Who answered a prompt, and how. `via` is `terminal`, `console` or the browser's login; `time` is in ISO 8601. */
+export interface PersonsAnswer {
+  answer: 'yes' | 'no';
+  name: string;
+  via: string;
+  time: string;
+}
+
 /** What came of looking at a check. */
 export interface Finding {
   verdict: CheckVerdict;
@@ -22,11 +30,12 @@ export interface Finding {
   /** For an invariant or a rate limit: exact totals, however few episodes are listed. */
   episodeCount?: number;
   violatedTicks?: number;
+  answer?: PersonsAnswer;
 }
 
 export interface CheckResult extends Finding {
   label: string;
-  kind: 'assert' | 'wait_until' | 'invariant' | 'rate_limit' | 'probe' | 'timeout' | 'report' | 'step';
+  kind: 'assert' | 'wait_until' | 'invariant' | 'rate_limit' | 'probe' | 'prompt' | 'timeout' | 'report' | 'step';
   expected: string;
   /** `FILE:LINE`, from the scenario's folder. */
   source: string;

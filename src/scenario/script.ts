@@ -8,6 +8,7 @@ import { Invariant } from './checks/invariant.ts';
 import { Ledger } from './checks/ledger.ts';
 import type { Monitor } from './checks/monitor.ts';
 import { RateLimit } from './checks/rate-limit.ts';
+import { PromptDesk } from './prompt-desk.ts';
 import type { Rig } from './rig.ts';
 import { readStates } from './states/read-states.ts';
 import { StateMachine } from './states/state-machine.ts';
@@ -23,6 +24,7 @@ const NEVER = Number.POSITIVE_INFINITY;
 export class Script {
   readonly machine: StateMachine | undefined;
   readonly hasSequence: boolean;
+  readonly prompts = new PromptDesk();
   private readonly ledger: Ledger;
   private readonly compiler: StepCompiler;
   private readonly marks = new Marks();
@@ -46,8 +48,8 @@ export class Script {
     this.rateLimits = scenario.get('rate_limits').items.map((entry) => new RateLimit(entry, rig, ledger));
     this.refuseRepeatedNames(scenario.get('invariants'));
 
-    const { marks, waveforms, invariants } = this;
-    const shared = { rig, marks, waveforms, invariants, endSequence: () => this.endSequence() };
+    const { marks, waveforms, invariants, prompts } = this;
+    const shared = { rig, marks, waveforms, invariants, prompts, endSequence: () => this.endSequence() };
     this.compiler = new StepCompiler(shared, ledger, scenario.get('macros'));
     this.setup = new Track(this.compiler.compile(scenario.get('setup'), 'setup'), rig.events);
     this.hasSequence = scenario.get('sequence').items.length > 0;
@@ -120,6 +122,7 @@ export class Script {
   close(): { checks: CheckResult[]; episodes: Episode[] } {
     for (const each of [...this.invariants, ...this.rateLimits]) each.close();
     this.machine?.close();
+    this.prompts.withdrawAll();
     const episodes = this.monitors.flatMap((monitor) => monitor.episodes).sort((a, b) => a.startMs - b.startMs);
     return { checks: this.ledger.close(), episodes };
   }
@@ -172,6 +175,7 @@ export class Script {
     this.scheduled.length = 0;
     this.nextScheduled = NEVER;
     this.machine?.stop();
+    this.prompts.withdrawAll();
   }
 
   private refuseRepeatedNames(invariants: Entry): void {

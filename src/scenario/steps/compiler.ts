@@ -6,10 +6,11 @@ import type { Ledger, Placement } from '../checks/ledger.ts';
 import { BENCH_STEPS } from './bench-steps.ts';
 import { CHECK_STEPS } from './check-steps.ts';
 import { expandMacro } from './macros.ts';
+import { PROMPT_STEPS } from './prompt-step.ts';
 import { SIGNAL_STEPS } from './signal-steps.ts';
 import type { Action, Step, StepContext, StepKind } from './step.ts';
 
-const KINDS = new Map(Object.entries({ ...SIGNAL_STEPS, ...CHECK_STEPS, ...BENCH_STEPS }));
+const KINDS = new Map(Object.entries({ ...SIGNAL_STEPS, ...CHECK_STEPS, ...BENCH_STEPS, ...PROMPT_STEPS }));
 const MOST_STEPS = 100_000;
 
 const commonKeys = {
@@ -58,7 +59,7 @@ export class StepCompiler {
   private count = 0;
 
   constructor(
-    private readonly shared: Omit<StepContext, 'declare'>,
+    private readonly shared: Omit<StepContext, 'declare' | 'compile'>,
     private readonly ledger: Ledger,
     private readonly macros: Entry,
   ) {}
@@ -93,7 +94,11 @@ export class StepCompiler {
       const round = () => this.compile(entry.get('steps'), placement, callers);
       return Array.from({ length: Number(entry.get(key).content) }, round).flat();
     }
-    const context = { ...this.shared, declare: (check) => this.ledger.declare(check, placement) } satisfies StepContext;
+    const context: StepContext = {
+      ...this.shared,
+      declare: (check) => this.ledger.declare(check, placement),
+      compile: (steps) => this.compile(steps, placement, callers),
+    };
     return step((kind ?? this.pluginStep(key)).compile(options as never, entry, context));
   }
 

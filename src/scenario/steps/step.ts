@@ -3,6 +3,7 @@ import type { SourcePosition } from '../../core/errors.ts';
 import type { Entry } from '../../files/entry.ts';
 import type { Invariant } from '../checks/invariant.ts';
 import type { Check, CheckDeclaration } from '../checks/ledger.ts';
+import type { PromptDesk } from '../prompt-desk.ts';
 import type { Rig } from '../rig.ts';
 import type { Marks } from './marks.ts';
 import type { Waveforms } from './waveforms.ts';
@@ -27,7 +28,10 @@ export interface StepContext {
   readonly marks: Marks;
   readonly waveforms: Waveforms;
   readonly invariants: readonly Invariant[];
+  readonly prompts: PromptDesk;
   declare(declaration: CheckDeclaration): Check;
+  /** Compiles the steps inside this one. */
+  compile(steps: Entry): Step[];
   /** Stops every track of the sequence. */
   endSequence(): void;
 }
