@@ -11,7 +11,7 @@ export interface Credentials {
   readonly generated: boolean;
 }
 
-const DELIVERED = { username: 'admin', password: 'simu' };
+const DELIVERED_PASSWORD = 'simu';
 const PASSWORD_BYTES = 12;
 
 /** Whether an address or host name can only mean this machine. */
@@ -23,12 +23,18 @@ export function isLoopback(host: string): boolean {
 }
 
 /** The login of a server that listens on `host`. Anyone can look up admin / simu, so it holds on loopback only. */
-export function credentialsFor({ host, env }: { host: string; env: Environment }): Credentials {
-  const username = env.WAGO_SIM_WEB_USER || DELIVERED.username;
+export function credentialsFor(
+  { host, env }: { host: string; env: Environment },
+  { prefix, username } = { prefix: 'WAGO_SIM_WEB', username: 'admin' },
+): Credentials {
   const local = isLoopback(host);
-  const password = env.WAGO_SIM_WEB_PASSWORD || (local ? DELIVERED.password : undefined);
-  if (password === DELIVERED.password && !local) {
-    throw new UserError(`the password "${password}" works on loopback only; give WAGO_SIM_WEB_PASSWORD another`);
+  const password = env[`${prefix}_PASSWORD`] || (local ? DELIVERED_PASSWORD : undefined);
+  if (password === DELIVERED_PASSWORD && !local) {
+    throw new UserError(`the password "${password}" works on loopback only; give ${prefix}_PASSWORD another`);
   }
-  return { username, password: password ?? randomBytes(PASSWORD_BYTES).toString('base64url'), generated: !password };
+  return {
+    username: env[`${prefix}_USER`] || username,
+    password: password ?? randomBytes(PASSWORD_BYTES).toString('base64url'),
+    generated: !password,
+  };
 }

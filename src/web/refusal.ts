@@ -1,0 +1,13 @@
+import type { ClientErrorStatusCode } from 'hono/utils/http-status';
+
+/** A request that the server will not carry out. The message is for the person at the screen. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly status: ClientErrorStatusCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
