@@ -26,6 +26,8 @@ export interface ControllerOptions {
   readonly program?: readonly string[] | undefined;
   /** The way to a real PLC's Modbus server, opened when it is first used. */
   readonly plcServer?: (() => Link) | undefined;
+  /** In place of `compileProgram`, for coverage and mutation. */
+  readonly compileProgram?: typeof compileProgram | undefined;
 }
 
 /** The scenario's `plc:` map; an empty one if it has none. */
@@ -47,10 +49,14 @@ function programSources(plc: Entry, swap: readonly string[] | undefined): Source
   return loadSources(paths);
 }
 
-export function compileProgram(plc: Entry, swap: readonly string[] | undefined): CompiledProgram & { files: string[] } {
+export function compileProgram(
+  plc: Entry,
+  swap: readonly string[] | undefined,
+  build = compile,
+): CompiledProgram & { files: string[] } {
   const sources = programSources(plc, swap);
   return {
-    ...compile(sources, { dialect: plc.parse(plcSchema, 'plc').dialect }),
+    ...build(sources, { dialect: plc.parse(plcSchema, 'plc').dialect }),
     files: sources.map(({ file }) => file),
   };
 }
@@ -98,7 +104,7 @@ export class Controller {
         device: door.device,
         link: this.wires!.links[index]!,
       }));
-      const compiled = compileProgram(this.entry, options.program);
+      const compiled = (options.compileProgram ?? compileProgram)(this.entry, options.program);
       this.programFiles = compiled.files;
       this.warnings = compiled.warnings;
       this.builtin = new SoftPlc(compiled, this.entry, stations, clock);

@@ -77,6 +77,10 @@ export class Script {
     return this.scheduled[0]?.time ?? 0;
   }
 
+  get inSetup(): boolean {
+    return this.setup !== undefined;
+  }
+
   get stepsDone(): boolean {
     return this.running.length === 0 && this.scheduled.length === 0 && !this.setup;
   }

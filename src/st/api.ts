@@ -1,7 +1,9 @@
 import type { Clock, Microseconds } from '../core/clock.ts';
 import type { Problem, SourcePosition } from '../core/errors.ts';
 import type { DialectName } from './dialect.ts';
+import type { Instrument } from './generate/probes.ts';
 import type { Address, PlcMemory } from './memory.ts';
+import type { ParsedFile } from './sources/parse.ts';
 
 export interface SourceFile {
   file: string;
@@ -13,6 +15,10 @@ export interface CompileOptions {
   library?: boolean;
   /** Overrides what a `{dialect}` pragma or the kind of the files implies. */
   dialect?: DialectName | undefined;
+  /** In place of `parseFile`, for a caller that keeps or changes the trees. */
+  parse?: (file: SourceFile) => ParsedFile;
+  /** Makes the program count what it runs. */
+  instrument?: Instrument;
 }
 
 export interface Task {

@@ -6,9 +6,8 @@ import { CAUTIONS, DIALECTS, type DialectName } from './dialect.ts';
 import { generateProgram } from './generate/program.ts';
 import { LIMITS } from './limits.ts';
 import { instantiate } from './runtime/instance.ts';
-import { readSourceFile } from './sources/read.ts';
+import { parseFile } from './sources/parse.ts';
 import type { Name } from './syntax/ast.ts';
-import { parseModule } from './syntax/parse-module.ts';
 import { Mistake, positionOf, textOf } from './syntax/source.ts';
 
 /** Lists mistakes in the order of the files and of their lines. */
@@ -40,8 +39,8 @@ function warningsOf({ dialect, reach }: Project, isDialectChosen: boolean): Prob
 }
 
 function build(files: readonly SourceFile[], options: CompileOptions): CompiledProgram {
-  const read = files.map(readSourceFile);
-  const modules = read.flatMap(({ sources }) => sources.map(parseModule));
+  const read = files.map(options.parse ?? parseFile);
+  const modules = read.flatMap((file) => file.modules);
   const syntaxMistakes = modules.flatMap(({ mistakes }) => mistakes);
   if (syntaxMistakes.length > 0) throw refusal(syntaxMistakes, files);
 
@@ -50,13 +49,14 @@ function build(files: readonly SourceFile[], options: CompileOptions): CompiledP
     options.dialect ?? stated ?? (read.some(({ isFromCodesys }) => isFromCodesys) ? 'codesys' : undefined);
   const checked = checkProject(modules, DIALECTS[dialect ?? 'openplc'], options.library ?? false);
   const { project, tasks } = checked;
-  if (project.mistakes.size > 0) throw refusal(project.mistakes, files);
+  // Shadows are added only to a program that compiles, and one with a mistake is just left out.
+  if (project.mistakes.size > 0 && !options.instrument?.shadows.size) throw refusal(project.mistakes, files);
   if (tasks.length === 0 && !options.library) {
     const reason = project.programs.size > 0 ? 'no task runs a PROGRAM' : 'there is no PROGRAM';
     throw new UserError(`${reason}, so nothing would run`, files[0] && { file: files[0].file });
   }
 
-  const generated = generateProgram(checked);
+  const generated = generateProgram(checked, options.instrument);
   return {
     tasks: tasks.map(({ name, interval, range }) => ({ name, interval, at: positionOf(range) })),
     located: project.reach.addresses.map(({ range, ...address }) => ({ ...address, at: positionOf(range) })),

@@ -4,6 +4,7 @@ import { RunError, systemReason } from '../../core/errors.ts';
 import { discardFiles } from '../result-files.ts';
 import { documentHtml } from './html.ts';
 import { layOut, type Report } from './layout.ts';
+import type { Section } from './parts.ts';
 
 export { trendChart } from './charts.ts';
 export { blockHtml, escapeHtml, htmlPage } from './html.ts';
@@ -17,12 +18,12 @@ const REPORT_FILES = ['report.html', 'report.pdf'];
 export async function writeReport(
   folder: string,
   report: Report,
-  options: { readonly pdf?: boolean | undefined } = {},
+  options: { readonly pdf?: boolean | undefined; readonly appendix?: (() => Section) | undefined } = {},
 ): Promise<void> {
   let path = join(folder, 'report.html');
   try {
     discardFiles(folder, REPORT_FILES);
-    const document = layOut(report);
+    const document = layOut(report, options.appendix?.());
     writeFileSync(path, documentHtml(document));
     if (!options.pdf) return;
     path = join(folder, 'report.pdf');

@@ -144,7 +144,7 @@ function signOff({ title, verdict, runs }: Report): Section {
   return { title: 'Sign-off', blocks };
 }
 
-export function layOut(report: Report): Document {
+export function layOut(report: Report, appendix?: Section): Document {
   const { title, verdict, reason } = report;
   const trace = report.trace ?? traceChecks(report.runs.map(({ result }) => result));
   // The gaps of the trace are listed with its matrix.
@@ -169,7 +169,7 @@ export function layOut(report: Report): Document {
       { type: 'banner', tone: toneOf(verdict), word: verdict, text: reason },
       summary(results, trace, startedAt),
       ...body,
-      ...headed([signOff(report)], 2),
+      ...headed([...(appendix ? [appendix] : []), signOff(report)], 2),
     ],
   };
 }

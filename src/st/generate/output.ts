@@ -5,6 +5,7 @@ import type { Address } from '../memory.ts';
 import { arrayClassOf } from '../runtime/storage.ts';
 import type { Range } from '../syntax/source.ts';
 import { literal } from './numbers.ts';
+import type { Instrument } from './probes.ts';
 
 /** A place where the program can fault. */
 export interface FaultSite {
@@ -25,7 +26,10 @@ export class Output {
   readonly declarations: string[] = [];
   private readonly declared = new Set<string>();
 
-  constructor(readonly project: Project) {}
+  constructor(
+    readonly project: Project,
+    readonly instrument?: Instrument,
+  ) {}
 
   /** Code that throws; `value` is code for what `describe` gets. */
   fault(range: Range, describe: FaultSite['describe'], value = ''): string {

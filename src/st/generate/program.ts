@@ -4,18 +4,21 @@ import { LIMITS } from '../limits.ts';
 import { Frame } from './frame.ts';
 import { resetAll } from './initial-values.ts';
 import { type FaultSite, Output } from './output.ts';
+import type { Instrument } from './probes.ts';
 import { generateRoutine, recursiveRoutines } from './routines.ts';
 
 export interface GeneratedProgram {
   /** The body of a function that makes one instance. */
   code: string;
   sites: readonly FaultSite[];
+  /** The counters of an instrumented program. */
+  hits: Float64Array | undefined;
 }
 
 /** The shape that V8 runs fastest: a class for each block type, a function for each body, typed arrays for arrays. */
-export function generateProgram({ project, tasks }: CheckedProject): GeneratedProgram {
+export function generateProgram({ project, tasks }: CheckedProject, instrument?: Instrument): GeneratedProgram {
   const { reach } = project;
-  const output = new Output(project);
+  const output = new Output(project, instrument);
   const recursive = recursiveRoutines(reach.routines);
   const routines = [...reach.routines.keys()].map((routine) =>
     generateRoutine(output, routine, recursive.has(routine)),
@@ -48,5 +51,5 @@ export function generateProgram({ project, tasks }: CheckedProject): GeneratedPr
     ...boxes,
     `return { globals: { ${globals.map(({ slot }) => slot)} }, tasks: [${scans}], restart: ${restart} };`,
   ];
-  return { code: code.join('\n'), sites: output.sites };
+  return { code: code.join('\n'), sites: output.sites, hits: instrument?.hits };
 }

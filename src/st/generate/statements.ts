@@ -7,6 +7,7 @@ import type { Comparison } from '../syntax/ast.ts';
 import type { Range } from '../syntax/source.ts';
 import type { Frame } from './frame.ts';
 import { codeOf, placeOf } from './places.ts';
+import { Probes } from './probes.ts';
 
 /** Counts one step of something that might never end. */
 export function watchdog({ output }: Frame, range: Range): string {
@@ -16,11 +17,34 @@ export function watchdog({ output }: Frame, range: Range): string {
 
 export class StatementGenerator {
   private loopDepth = 0;
+  private readonly probes: Probes | undefined;
 
-  constructor(private readonly frame: Frame) {}
+  constructor(private readonly frame: Frame) {
+    const { instrument } = frame.output;
+    this.probes = instrument && new Probes(frame, instrument);
+  }
 
   all(statements: readonly Stmt[]): string {
-    return statements.map((statement) => this.statement(statement)).join('\n');
+    const { probes } = this;
+    return statements
+      .map((each) => (probes?.holdsBack(each) ? '' : (probes?.before(each) ?? '') + this.statement(each)))
+      .join('\n');
+  }
+
+  private branch(statement: Stmt, index: number, body: readonly Stmt[]): string {
+    return (this.probes?.inBranch(statement, index) ?? '') + this.all(body);
+  }
+
+  private ifStatement(statement: StmtOf<'if'>): string {
+    const { branches, otherwise } = statement;
+    let closing = '';
+    const parts = branches.map(({ condition, body }, index) => {
+      const probes = this.probes?.beforeCondition(statement, index, condition);
+      if (probes) closing += '}';
+      const heading = `${probes ? `{\n${probes}` : ''}if (${this.frame.condition(condition)})`;
+      return `${heading} {\n${this.branch(statement, index, body)}\n}`;
+    });
+    return [...parts, `{\n${this.branch(statement, branches.length, otherwise)}\n}`].join(' else ') + closing;
   }
 
   private statement(statement: Stmt): string {
@@ -29,12 +53,8 @@ export class StatementGenerator {
     switch (statement.kind) {
       case 'evaluate':
         return `${frame.value(statement.expression).code};`;
-      case 'if': {
-        const branches = statement.branches.map(
-          ({ condition, body }) => `if (${frame.condition(condition)}) {\n${this.all(body)}\n}`,
-        );
-        return [...branches, `{\n${this.all(statement.otherwise)}\n}`].join(' else ');
-      }
+      case 'if':
+        return this.ifStatement(statement);
       case 'case':
         return this.caseStatement(statement);
       case 'for':
@@ -75,18 +95,20 @@ export class StatementGenerator {
     return `for (${set(from)}; ${goesOn}; ${set(next)})`;
   }
 
-  private caseStatement({ selector, branches, otherwise }: StmtOf<'case'>): string {
+  private caseStatement(statement: StmtOf<'case'>): string {
+    const { selector, branches, otherwise } = statement;
     const { code, held } = this.frame.value(selector);
     const literal = (value: bigint) => (isBig(held) ? `${value}n` : String(value));
     const hasRanges = branches.some(({ labels }) => labels.some(({ min, max }) => min < max));
     const temp = this.frame.temp();
-    const cases = branches.map(({ labels, body }) => {
+    const cases = branches.map(({ labels, body }, index) => {
       const tests = labels.map(({ min, max }) =>
         hasRanges ? `${temp} >= ${literal(min)} && ${temp} <= ${literal(max)}` : literal(min),
       );
-      return `${tests.map((test) => `case ${test}:`).join(' ')}\n${this.all(body)}\nbreak;`;
+      return `${tests.map((test) => `case ${test}:`).join(' ')}\n${this.branch(statement, index, body)}\nbreak;`;
     });
     const subject = hasRanges ? `${temp} = ${code}, true` : code;
-    return [`switch (${subject}) {`, ...cases, 'default:', this.all(otherwise), '}'].join('\n');
+    const rest = this.branch(statement, branches.length, otherwise);
+    return [`switch (${subject}) {`, ...cases, 'default:', rest, '}'].join('\n');
   }
 }

@@ -29,13 +29,14 @@ function clearMemory(memory: PlcMemory, project: Project, warm: boolean): void {
   }
 }
 
-export function instantiate(project: Project, { code, sites }: GeneratedProgram, clock: Clock): ProgramInstance {
+export function instantiate(project: Project, { code, sites, hits }: GeneratedProgram, clock: Clock): ProgramInstance {
   const memory = createMemory();
   const environment = {
     ...numbers,
     ...strings,
     clock,
     memory,
+    hits,
     fail(site: number, value: unknown): never {
       const { range, describe } = sites[site]!;
       throw new RunError(`PLC fault: ${describe(value)}`, positionOf(range));
