@@ -5,6 +5,7 @@ import { nodeSchema } from '../src/devices/index.ts';
 import { networkFileSchema } from '../src/network/index.ts';
 import { requirementsSchema } from '../src/report/traceability.ts';
 import { scenarioSchema } from '../src/scenario/schema.ts';
+import { packagingCellFiles } from './packaging-cell.ts';
 
 const jsonSchema = (title: string, schema: z.ZodType): string =>
   `${JSON.stringify({ title, ...z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }) }, null, 2)}\n`;
@@ -49,4 +50,5 @@ export const generatedFiles = (): Map<string, string> =>
     ['schemas/network.schema.json', jsonSchema('wago-sim network', networkFileSchema)],
     ['schemas/requirements.schema.json', jsonSchema('wago-sim requirements', requirementsSchema)],
     ['docs/commands.md', commandReference()],
+    ...packagingCellFiles(),
   ]);

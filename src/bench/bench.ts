@@ -11,10 +11,12 @@ import { type Dataset, loadDataset } from '../plant/datasets/index.ts';
 import type { Degradation } from '../plant/degradation.ts';
 import type { ChannelListing, PlantHost } from '../plant/plant.ts';
 import { Plugin } from '../plant/plugin.ts';
+import { packmlNames } from '../scenario/checks/packml-monitor.ts';
 import type { Scenario } from '../scenario/load.ts';
 import type { Probe, ProbeReply, Rig, Witness } from '../scenario/rig.ts';
 import { Script } from '../scenario/script.ts';
 import { BUILT_IN_STEPS } from '../scenario/steps/compiler.ts';
+import { readWorkUnit, type WorkUnit } from '../scenario/work-unit.ts';
 import { Ageing } from './ageing.ts';
 import { prepareCommand, prepareProbe } from './commands.ts';
 import { Controller, type ControllerOptions } from './controller.ts';
@@ -64,6 +66,8 @@ export class Bench implements Rig, PlantHost {
   readonly blocks: readonly Stage[];
   readonly snapshots: Snapshots;
   readonly tick: Tick;
+  readonly workUnit: WorkUnit | undefined;
+  plcRestarts = 0;
   private started = false;
 
   constructor(
@@ -103,6 +107,7 @@ export class Bench implements Rig, PlantHost {
     this.script = new Script(root, this);
     this.ageing.compileReactions(this.script);
     this.script.verify();
+    this.workUnit = readWorkUnit(root, signals);
     this.ending = new Ending(scenario, this.script, this.datasets, clock);
     this.wiring.publish();
     this.tick = new Tick(this);
@@ -165,7 +170,8 @@ export class Bench implements Rig, PlantHost {
 
   valueNames(signal: Signal): ReadonlyMap<string, number> | undefined {
     const point = this.wiring.pointOf(signal);
-    return point instanceof VariablePoint ? point.variable.enumValues : undefined;
+    const own = point instanceof VariablePoint ? point.variable.enumValues : undefined;
+    return own ?? packmlNames(this.scenario.root, this.signals, signal);
   }
 
   addAction(name: string, run: (argument: unknown) => void, at: SourcePosition | undefined): void {

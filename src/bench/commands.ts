@@ -43,7 +43,10 @@ export function prepareCommand(command: Command, at: At, bench: Bench): () => vo
     case 'restartPlc': {
       const { builtin } = bench.plc;
       if (!builtin) throw new UserError('only the built-in PLC can be restarted; mark the step "only: builtin"', at);
-      return () => builtin.program.restart(command.kind);
+      return () => {
+        bench.plcRestarts++;
+        builtin.program.restart(command.kind);
+      };
     }
   }
 }

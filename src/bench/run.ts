@@ -153,6 +153,7 @@ export class Run {
         rack.nodes.map(({ name, door }) => [name, { requests: door.requests, exceptions: door.refusals }]),
       ),
       ...(network && { network }),
+      ...this.bench.script.oee?.result,
       host: {
         version: VERSION,
         node: process.version,

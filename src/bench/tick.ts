@@ -50,6 +50,8 @@ export class Tick {
       ...bench.blocks,
       ...stagesFor(plugins, (plugin) => plugin.step()),
       ...stagesFor([...ageing.parameters.values()], (model) => model.update()),
+      ...stagesFor(script.oee ? [script.oee] : [], (meter) => meter.watch()),
+      ...stagesFor(script.packml, (monitor) => monitor.watch()),
       ...stagesFor(script.invariants, (invariant) => invariant.watch()),
       ...stagesFor(script.rateLimits, (limit) => limit.watch()),
       ...stagesFor([this], (tick) => tick.act()),

@@ -31,6 +31,8 @@ export interface Finding {
   episodeCount?: number;
   violatedTicks?: number;
   answer?: PersonsAnswer;
+  /** For a PackML monitor on a polled signal: the acting states that no poll saw. */
+  missedStates?: number;
 }
 
 export interface CheckResult extends Finding {

@@ -1,8 +1,9 @@
 import type { CheckResult, Episode, Verdict } from '../core/events.ts';
 import type { WearReading } from '../plant/wear.ts';
+import type { OeeResult } from '../scenario/oee.ts';
 
 /** The content of `result.json`. On the built-in PLC, all but `host` is the same from run to run. */
-export interface RunResult {
+export interface RunResult extends Partial<OeeResult> {
   formatVersion: 1;
   name: string;
   description?: string;

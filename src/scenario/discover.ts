@@ -9,7 +9,7 @@ import { outlineSchema } from './schema.ts';
 const SCENARIO_KEYS = Object.keys(outlineSchema.shape);
 /** Other tools' files have a name, a description or a matrix too. */
 const TELLING_KEYS = SCENARIO_KEYS.filter((key) => !['name', 'description', 'matrix'].includes(key));
-const TESTING_KEYS = ['include', 'sequence', 'states', 'invariants', 'rate_limits'];
+const TESTING_KEYS = ['include', 'sequence', 'states', 'invariants', 'rate_limits', 'packml'];
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 

@@ -12,11 +12,11 @@ export function readLiteral(written: unknown, signal: Signal, rig: Rig): number 
   if (signal.digital) return value === 0 || value === 1 ? value : undefined;
   // A variable has no declared type, so it may serve as a flag.
   if (value !== undefined) return isStateWord(written) && signal.role !== 'variable' ? undefined : value;
-  if (typeof written !== 'string' || !signal.name.startsWith('plc.')) return undefined;
+  if (typeof written !== 'string') return undefined;
 
   const wanted = written.trim().toLowerCase();
   const named = [...(rig.valueNames(signal) ?? [])].find(([name]) => name.toLowerCase() === wanted);
-  const time = parseDuration(written);
+  const time = signal.name.startsWith('plc.') ? parseDuration(written) : undefined;
   return named?.[1] ?? (time === undefined ? undefined : toMs(time));
 }
 

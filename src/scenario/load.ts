@@ -16,7 +16,7 @@ export interface Scenario {
   readonly matrix?: Entry;
 }
 
-const APPENDED = ['invariants', 'rate_limits', 'plugins', 'setup', 'sequence'];
+const APPENDED = ['invariants', 'rate_limits', 'packml', 'plugins', 'setup', 'sequence'];
 const REPLACED_WHOLE = ['node'];
 const NOT_INHERITED = ['name', 'description', 'include'];
 

@@ -41,6 +41,8 @@ export interface Rig {
   readonly seed: number;
   readonly controller: 'builtin' | 'external' | 'none';
   readonly linkTimeout: Microseconds;
+  /** How often the built-in PLC has been restarted. */
+  readonly plcRestarts: number;
   /** Steps that plugins have added. */
   readonly actions: ReadonlyMap<string, (argument: unknown) => void>;
   /** Checks a command now, as a file is loaded, and returns what carries it out. */

@@ -8,12 +8,15 @@ import { datasetSchema } from '../plant/datasets/index.ts';
 import { degradationSchema } from '../plant/degradation.ts';
 import { plcSchema } from '../plc/settings.ts';
 import { invariantSchema } from './checks/invariant.ts';
+import { packmlSchema } from './checks/packml-monitor.ts';
 import { rateLimitSchema } from './checks/rate-limit.ts';
 import { literalSchema } from './literal.ts';
 import { matrixSchema } from './matrix.ts';
+import { oeeSchema } from './oee.ts';
 import { stateSchema } from './states/read-states.ts';
 import { stepSchema } from './steps/compiler.ts';
 import { macroSchema } from './steps/macros.ts';
+import { workUnitSchema } from './work-unit.ts';
 
 const count = z.int().min(0);
 
@@ -74,6 +77,9 @@ function fileSchema(inDetail: boolean) {
     degradation: named(degradationSchema(steps)),
     invariants: z.array(part(invariantSchema)).nullish(),
     rate_limits: z.array(part(rateLimitSchema)).nullish(),
+    packml: oneOrMore(part(packmlSchema)).nullish().describe('State signals that must follow the PackML model'),
+    oee: part(oeeSchema).optional(),
+    work_unit: part(workUnitSchema).optional(),
     macros: named(macroSchema(steps)),
     setup: steps.nullish().describe('Brings the PLC to a known state; a failure here is ERROR'),
     states: z.record(z.string(), stateSchema(inDetail ? steps : oneOrMore(z.unknown()))).nullish(),

@@ -7,7 +7,9 @@ import { duration } from '../files/schemas.ts';
 import { Invariant } from './checks/invariant.ts';
 import { Ledger } from './checks/ledger.ts';
 import type { Monitor } from './checks/monitor.ts';
+import { PackMlMonitor } from './checks/packml-monitor.ts';
 import { RateLimit } from './checks/rate-limit.ts';
+import { OeeMeter } from './oee.ts';
 import { PromptDesk } from './prompt-desk.ts';
 import type { Rig } from './rig.ts';
 import { readStates } from './states/read-states.ts';
@@ -31,6 +33,8 @@ export class Script {
   private readonly waveforms: Waveforms;
   readonly invariants: readonly Invariant[];
   readonly rateLimits: readonly RateLimit[];
+  readonly packml: readonly PackMlMonitor[];
+  readonly oee: OeeMeter | undefined;
   private setup: Track | undefined;
   /** Tracks under way, and those that wait for their `at`, earliest last. */
   private readonly running: Track[] = [];
@@ -44,6 +48,9 @@ export class Script {
     const ledger = new Ledger(rig, dirname(scenario.at.file));
     this.ledger = ledger;
     this.waveforms = new Waveforms(rig.clock);
+    const [oee, networked] = [scenario.get('oee'), scenario.get('network').exists];
+    this.packml = scenario.get('packml').items.map((entry) => new PackMlMonitor(entry, networked, rig, ledger));
+    this.oee = oee.exists ? new OeeMeter(oee, scenario.get('setup').items.length > 0, rig, ledger) : undefined;
     this.invariants = scenario.get('invariants').items.map((entry) => new Invariant(entry, rig, ledger));
     this.rateLimits = scenario.get('rate_limits').items.map((entry) => new RateLimit(entry, rig, ledger));
     this.refuseRepeatedNames(scenario.get('invariants'));
@@ -65,7 +72,7 @@ export class Script {
   }
 
   get monitors(): Monitor[] {
-    return [...this.invariants, ...this.rateLimits].map(({ monitor }) => monitor);
+    return [...this.invariants, ...this.rateLimits, ...this.packml].map(({ monitor }) => monitor);
   }
 
   get hasChecks(): boolean {
@@ -124,7 +131,8 @@ export class Script {
   }
 
   close(): { checks: CheckResult[]; episodes: Episode[] } {
-    for (const each of [...this.invariants, ...this.rateLimits]) each.close();
+    for (const each of [...this.invariants, ...this.rateLimits, ...this.packml]) each.close();
+    this.oee?.close();
     this.machine?.close();
     this.prompts.withdrawAll();
     const episodes = this.monitors.flatMap((monitor) => monitor.episodes).sort((a, b) => a.startMs - b.startMs);
@@ -151,6 +159,7 @@ export class Script {
   private finishSetup(): void {
     const { now, tick } = this.rig.clock;
     this.setup = undefined;
+    this.oee?.start();
     if (now < this.nextScheduled + tick) return;
     const message = `setup took ${formatDuration(now)}, which is past this step's "at"`;
     throw new RunError(message, this.scheduled.at(-1)!.track.current?.at);

@@ -4,6 +4,7 @@ import type { RunResult } from '../result.ts';
 import { isGapOf, type Trace, traceChecks } from '../traceability.ts';
 import { checksSection, episodesSection, failuresSection } from './check-sections.ts';
 import type { Block, Document } from './model.ts';
+import { oeeSection } from './oee-section.ts';
 import { counted, facts, paragraph, type Section, table, toneOf, verdictCell } from './parts.ts';
 import {
   communicationSection,
@@ -82,6 +83,7 @@ function testedSection({ result: { plc, seed, tickMs, host }, recording }: Saved
 }
 
 const recordSections = (run: SavedRun, io = ioSection(run)): Section[] => [
+  oeeSection(run),
   trendsSection(run),
   wearSection(run),
   episodesSection(run),

@@ -40,6 +40,10 @@ const resultSchema = z
     parameters: byName(reading),
     wear: byName(byName(reading)),
     communication: byName(z.object(numbers('requests', 'exceptions'))),
+    oee: z.object(numbers('availability', 'performance', 'quality', 'oee')).optional(),
+    production: z
+      .object({ ...numbers('plannedMs', 'producingMs', 'good', 'scrap', 'idealCycleTimeMs'), cycleTimeMs: reading })
+      .optional(),
     host: z.object({ ...texts('version', 'node', 'platform', 'startedAt'), ...numbers('wallTimeMs') }),
   })
   .refine(

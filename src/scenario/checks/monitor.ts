@@ -69,8 +69,8 @@ export class Monitor {
     this.doubt = { verdict: 'ERROR', atMs: toMs(this.rig.clock.now), reason: reason ?? this.evidence.doubt };
   }
 
-  /** `unproven` says why it cannot pass even without a violation. */
-  close(unproven: string | undefined): void {
+  /** `unproven` says why it cannot pass even without a violation. `seen` is added to a pass. */
+  close(unproven: string | undefined, seen?: Partial<Finding>): void {
     this.recover();
     const { episodeCount, violatedTicks, failure, doubt } = this;
     const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -79,7 +79,7 @@ export class Monitor {
     else if (doubt) this.check.decide(doubt);
     else if (this.cutShort) this.check.decide({ verdict: 'NOT RUN', reason: 'it held until the run was cut short' });
     else if (unproven) this.check.decide({ verdict: 'NOT RUN', reason: unproven });
-    else this.check.decide({ verdict: 'PASS', episodeCount, violatedTicks });
+    else this.check.decide({ ...seen, verdict: 'PASS', episodeCount, violatedTicks });
   }
 
   private list(): void {

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import type { Signal, SignalTable } from '../../core/signals.ts';
+import type { Entry } from '../../files/entry.ts';
+import { actingStatesBetween, COMMANDS, STATES, type State } from '../packml.ts';
+import type { Rig } from '../rig.ts';
+import { Evidence } from './evidence.ts';
+import { checkOptions, type Ledger } from './ledger.ts';
+import { Monitor } from './monitor.ts';
+
+export const packmlSchema = z.strictObject({
+  state: z.string().describe('The signal that holds the PackML state, from 1 to 17'),
+  command: z.string().optional().describe('A signal that may then be set to a command by name, such as Clear'),
+  polled: z
+    .boolean()
+    .optional()
+    .describe('Accept acting states that went unseen. Unless given, only on a real PLC or over a modelled network'),
+  ...checkOptions,
+});
+
+const UNDEFINED = 0;
+const POWER_UP_STATES: readonly (State | undefined)[] = ['Aborted', 'Stopped'];
+
+const stateOf = (value: number): State | undefined => STATES[value - 1];
+const numbered = (names: readonly string[]) => new Map(names.map((name, index) => [name, index + 1]));
+
+/** The names that a scenario's `packml` gives to the values of a signal. */
+export function packmlNames(scenario: Entry, signals: SignalTable, signal: Signal): Map<string, number> | undefined {
+  const is = (key: string) =>
+    scenario.get('packml').items.some((each) => signals.peek(String(each.get(key).content)) === signal);
+  return is('state') ? numbered(STATES) : is('command') ? numbered(COMMANDS) : undefined;
+}
+
+/** For each pair of states, the acting states that lie between them. */
+const waysBetweenStates = () => STATES.map((from) => STATES.map((to) => actingStatesBetween(from, to)));
+
+/** Fails when a state signal takes a step that PackML does not have. */
+export class PackMlMonitor {
+  readonly monitor: Monitor;
+  private readonly signal: Signal;
+  private readonly polled: boolean;
+  private readonly overlooksGaps: boolean;
+  private readonly ways = waysBetweenStates();
+  private readonly missed = new Map<State, number>();
+  private transitions = 0;
+  /** The value of the last tick; `UNDEFINED` while there is no state to go on from. */
+  private previous = 0;
+  private restartsSeen = 0;
+
+  constructor(
+    entry: Entry,
+    networked: boolean,
+    private readonly rig: Rig,
+    ledger: Ledger,
+  ) {
+    const { state, command, polled, label, requirement, link } = entry.parse(packmlSchema, 'packml');
+    const signal = rig.signals.get(state, entry.get('state').at);
+    if (signal.digital) throw entry.get('state').error(`"${state}" is digital, so it cannot hold a PackML state`);
+    if (command !== undefined) rig.signals.get(command, entry.get('command').at);
+    const witness = rig.witness(signal);
+    this.signal = signal;
+    this.overlooksGaps = link === 'any';
+    this.polled =
+      polled ?? (witness !== undefined && (rig.controller === 'external' || (networked && !witness.fetched)));
+    const expected = `${state} follows the PackML state model`;
+    const check = ledger.declare({ kind: 'invariant', expected, label, requirement, at: entry.at }, 'sequence');
+    this.monitor = new Monitor(check, new Evidence([signal], rig, link), rig);
+  }
+
+  watch(): void {
+    const { monitor } = this;
+    if (monitor.broken) monitor.recover();
+    if (!monitor.evidence.sound) {
+      monitor.castDoubt();
+      this.previous = UNDEFINED;
+    } else if (this.signal.value !== this.previous) this.changed(this.previous, this.signal.value);
+  }
+
+  close(): void {
+    const missedStates = [...this.missed.values()].reduce((sum, count) => sum + count, 0);
+    const which = [...this.missed].map(([state, count]) => `${state} ${count}`).join(', ');
+    const seen = `${this.transitions} legal transition${this.transitions === 1 ? '' : 's'}`;
+    this.monitor.close(
+      this.transitions > 0 ? undefined : `"${this.signal.name}" never went from one state to another`,
+      {
+        actual: missedStates > 0 ? `${seen}; acting states missed between polls: ${which}` : seen,
+        ...(this.polled && { missedStates }),
+      },
+    );
+  }
+
+  private changed(before: number, value: number): void {
+    const [from, to] = [stateOf(before), stateOf(value)];
+    const restarted = this.restartsSeen !== this.rig.plcRestarts;
+    this.restartsSeen = this.rig.plcRestarts;
+    this.previous = value;
+    if (value === UNDEFINED && (restarted || this.clearedByNode())) return;
+    if (!to) this.fail(`${this.signal.name} ${value}, which is no PackML state`);
+    else if (from && !(restarted && POWER_UP_STATES.includes(to))) {
+      const way = this.ways[before - 1]![value - 1];
+      if (!way || (way.length > 0 && !this.polled)) {
+        const skipping = way ? `, skipping ${way.join(' and ')}` : '';
+        this.fail(`${this.signal.name} went from ${from} (${before}) to ${to} (${value})${skipping}`);
+        return;
+      }
+      this.transitions++;
+      for (const state of way) this.missed.set(state, (this.missed.get(state) ?? 0) + 1);
+    }
+  }
+
+  /** A watchdog or a bus fault zeroes an output without the PLC's having any part in it. */
+  private clearedByNode(): boolean {
+    const by = this.rig.witness(this.signal)?.changedBy ?? 'PLC';
+    if (by === 'PLC') return false;
+    const reason = `a ${by} cleared "${this.signal.name}", so its states went unseen; "link: any" overlooks that`;
+    if (!this.overlooksGaps) this.monitor.castDoubt(reason);
+    return true;
+  }
+
+  private fail(actual: string): void {
+    if (this.monitor.violate()) this.monitor.describe(this.signal.name, this.signal.value, 0, () => actual);
+  }
+}
