@@ -8,7 +8,10 @@ const node = z.string().optional().describe('Which node, on a bench of several')
 
 export const plcSchema = z.strictObject({
   program: oneOrMore(z.string()).optional().describe('Structured Text files or folders; left out: a real PLC'),
-  dialect: z.enum(['openplc', 'codesys']).optional().describe('Whose arithmetic and conversions the program expects'),
+  dialect: z
+    .enum(['standard', 'openplc', 'codesys'])
+    .optional()
+    .describe('Whose arithmetic and conversions the program expects'),
   scan: positiveDuration.optional().describe('The interval of a program that sets none; the tick unless given'),
   io_base: z.int().min(0).max(1000).default(0).describe('100 puts the node at %IX100.0 and %IW100, as OpenPLC does'),
   bind: z.record(z.string(), z.string()).optional().describe('Ties variables without an address to signals'),

@@ -2,7 +2,7 @@ import { type Problem, suggest, UserError } from '../core/errors.ts';
 import type { CompiledProgram, CompileOptions, SourceFile } from './api.ts';
 import { checkProject } from './check/check-project.ts';
 import type { Project } from './check/project.ts';
-import { CAUTIONS, DIALECTS, type DialectName } from './dialect.ts';
+import { DIALECTS, type DialectName, warningAbout } from './dialect.ts';
 import { generateProgram } from './generate/program.ts';
 import { LIMITS } from './limits.ts';
 import { instantiate } from './runtime/instance.ts';
@@ -32,10 +32,11 @@ function statedDialect(pragmas: readonly Name[]): DialectName | undefined {
   return pragmas[0]?.text.toLowerCase() as DialectName | undefined;
 }
 
-function warningsOf({ dialect, reach }: Project, isDialectChosen: boolean): Problem[] {
-  return [...reach.cautions]
-    .filter(([caution]) => dialect.name === 'openplc' && !(isDialectChosen && caution === 'timeUnit'))
-    .map(([caution, range]) => ({ message: `${textOf(range)} ${CAUTIONS[caution]}`, at: positionOf(range) }));
+function warningsOf({ reach }: Project, chosen: DialectName | undefined): Problem[] {
+  return [...reach.cautions].flatMap(([caution, range]) => {
+    const warning = warningAbout(caution, chosen);
+    return warning ? [{ message: `${textOf(range)} ${warning}`, at: positionOf(range) }] : [];
+  });
 }
 
 function build(files: readonly SourceFile[], options: CompileOptions): CompiledProgram {
@@ -47,7 +48,7 @@ function build(files: readonly SourceFile[], options: CompileOptions): CompiledP
   const stated = statedDialect(modules.flatMap(({ dialects }) => dialects));
   const dialect =
     options.dialect ?? stated ?? (read.some(({ isFromCodesys }) => isFromCodesys) ? 'codesys' : undefined);
-  const checked = checkProject(modules, DIALECTS[dialect ?? 'openplc'], options.library ?? false);
+  const checked = checkProject(modules, DIALECTS[dialect ?? 'standard'], options.library ?? false);
   const { project, tasks } = checked;
   // Shadows are added only to a program that compiles, and one with a mistake is just left out.
   if (project.mistakes.size > 0 && !options.instrument?.shadows.size) throw refusal(project.mistakes, files);
@@ -61,7 +62,7 @@ function build(files: readonly SourceFile[], options: CompileOptions): CompiledP
     tasks: tasks.map(({ name, interval, range }) => ({ name, interval, at: positionOf(range) })),
     located: project.reach.addresses.map(({ range, ...address }) => ({ ...address, at: positionOf(range) })),
     dialect: project.dialect.name,
-    warnings: warningsOf(project, dialect !== undefined),
+    warnings: warningsOf(project, dialect),
     instantiate: (clock) => instantiate(project, generated, clock),
   };
 }

@@ -1,8 +1,8 @@
 import { MILLISECOND, SECOND } from '../core/clock.ts';
 
-export type DialectName = 'openplc' | 'codesys';
+export type DialectName = 'standard' | 'openplc' | 'codesys';
 
-/** Where controllers give the same text different meanings. Every form is accepted in both dialects. */
+/** Where controllers give the same text different meanings. Every form is accepted in every dialect. */
 export interface Dialect {
   name: DialectName;
   /** What 1 stands for when a TIME or a time of day is converted to or from a number, in microseconds. */
@@ -13,17 +13,24 @@ export interface Dialect {
   /** Whether AND and OR skip their right side when the left decides. */
   shortCircuit: boolean;
   countersStopAtPreset: boolean;
+  /** Whether to get wrong what OpenPLC v3 gets wrong. */
+  defects: boolean;
 }
 
+/** Where the standard leaves a choice, this makes OpenPLC's. */
+const STANDARD: Dialect = {
+  name: 'standard',
+  timeUnit: SECOND,
+  stringLength: 126,
+  wideLiterals: true,
+  shortCircuit: true,
+  countersStopAtPreset: true,
+  defects: false,
+};
+
 export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
-  openplc: {
-    name: 'openplc',
-    timeUnit: SECOND,
-    stringLength: 126,
-    wideLiterals: true,
-    shortCircuit: true,
-    countersStopAtPreset: true,
-  },
+  standard: STANDARD,
+  openplc: { ...STANDARD, name: 'openplc', defects: true },
   codesys: {
     name: 'codesys',
     timeUnit: MILLISECOND,
@@ -31,18 +38,29 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     wideLiterals: false,
     shortCircuit: false,
     countersStopAtPreset: false,
+    defects: false,
   },
 };
 
-/** What to say of code that the openplc dialect may run otherwise than its author expects. */
-export const CAUTIONS = {
-  timeUnit: 'counts in seconds, as on OpenPLC; put {dialect codesys} in one file if your PLC counts in milliseconds',
-  FIND: 'follows the standard here, but OpenPLC v3 often gives a position where there is no match',
-  REPLACE: 'follows the standard here, but OpenPLC v3 inserts no more characters than it removes',
-  stringComparison: 'compares whole strings here, but OpenPLC v3 stops at the end of the shorter one',
-  narrowNot: 'keeps the result of NOT to its own width here, but OpenPLC v3 compares it with 32 bits inverted',
-  timeProduct:
-    'is exact here, but overflows on OpenPLC v3 once the fraction of a second times the factor passes 2.147 s',
+const DEFECTS = {
+  FIND: 'often gives a position where there is no match',
+  REPLACE: 'inserts no more characters than it removes',
+  stringComparison: 'stops at the end of the shorter string',
+  narrowNot: 'compares the result of NOT with 32 bits inverted',
+  unsignedLength: 'takes the length as unsigned, so the difference is never negative',
+  timeProduct: 'overflows once the fraction of a second times the factor passes 2.147 s',
 };
 
-export type Caution = keyof typeof CAUTIONS;
+/** Code that may run otherwise than its author expects. */
+export type Caution = keyof typeof DEFECTS | 'timeUnit';
+
+/** What to say of such code, if anything. `chosen` is the dialect that the user or the kind of file gave. */
+export function warningAbout(caution: Caution, chosen: DialectName | undefined): string | undefined {
+  if (caution === 'timeUnit') {
+    if (chosen) return undefined;
+    return 'counts in seconds, as on OpenPLC; put {dialect codesys} in one file if your PLC counts in milliseconds';
+  }
+  if (chosen === 'openplc') return `runs as on OpenPLC v3, which ${DEFECTS[caution]}`;
+  if (chosen) return undefined;
+  return `follows the standard here, but OpenPLC v3 ${DEFECTS[caution]}; "dialect: openplc" runs it that way`;
+}

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import type { DialectName } from '../../src/st/index.ts';
 import { problems, program, start } from './plc.ts';
 
 const VARIABLES =
@@ -195,29 +194,4 @@ test('a conversion whose unit depends on the controller warns until a dialect is
   expect(start(text).compiled.warnings).toEqual([{ message, at: { file: 'main.st', line: 3, column: 6 } }]);
   const chosen = start(`{dialect CODESYS} ${text}`).scan();
   expect([chosen.compiled.warnings, chosen.get('d')]).toEqual([[], 2000]);
-});
-
-test.each([
-  ["FIND(s, 'x')", 'i', 'follows the standard here, but OpenPLC v3 often gives a position where there is no match'],
-  [
-    "REPLACE(s, 'xy', 1, 1)",
-    's',
-    'follows the standard here, but OpenPLC v3 inserts no more characters than it removes',
-  ],
-  ["s = ''", 'b', 'compares whole strings here, but OpenPLC v3 stops at the end of the shorter one'],
-  [
-    '(NOT i OR 1) = 1',
-    'b',
-    'keeps the result of NOT to its own width here, but OpenPLC v3 compares it with 32 bits inverted',
-  ],
-  [
-    't.ET * i',
-    't.PT',
-    'is exact here, but overflows on OpenPLC v3 once the fraction of a second times the factor passes 2.147 s',
-  ],
-])('%s, which OpenPLC gets wrong, warns in its dialect alone', (code, target, caution) => {
-  const warnings = (dialect: DialectName) =>
-    start(program(VARIABLES, `${target} := ${code};`, OTHERS), { dialect }).compiled.warnings;
-  expect(warnings('openplc').map(({ message }) => message)).toEqual([`${code} ${caution}`]);
-  expect(warnings('codesys')).toEqual([]);
 });

@@ -83,7 +83,7 @@ test('an expression that mixes any types is refused, faults or runs', () => {
       ),
     };
   });
-  const dialect = fc.constantFrom('openplc', 'codesys');
+  const dialect = fc.constantFrom('standard', 'openplc', 'codesys');
   const seen = outcomesOf(
     fc.noBias(fc.tuple(variable, expression, fc.boolean(), dialect)),
     2000,

@@ -42,7 +42,7 @@ describe('a PLCopen project', () => {
       1, 900, 3,
     ]);
     expect(plc.compiled).toMatchObject({
-      dialect: 'openplc',
+      dialect: 'standard',
       tasks: [{ interval: 20_000 }],
       located: [{ name: 'level' }],
     });

@@ -70,6 +70,13 @@ function bind(signature: Signature, args: readonly Argument[], range: Range): Re
   return { inputs, outputs };
 }
 
+/** What a call stores when it returns. OpenPLC does that in the order of the declarations, VAR_IN_OUTs included. */
+function storedAfter({ project }: Scope, bound: ReturnType<typeof bind>, declared: readonly Variable[]): Binding[] {
+  if (!project.dialect.defects) return bound.outputs;
+  const copied = bound.inputs.filter(({ variable }) => project.isCopiedBack(variable.declaration));
+  return [...bound.outputs, ...copied].sort((a, b) => declared.indexOf(a.variable) - declared.indexOf(b.variable));
+}
+
 function wrongCount({ title, parameters }: Signature, count: number, range: Range): Mistake {
   return new Mistake(
     `${title} takes ${parameters.length} input${parameters.length === 1 ? '' : 's'}, not ${count}`,
@@ -107,7 +114,7 @@ export function checkArguments(
     const binding = bound.inputs.find(({ variable }) => variable === parameter);
     return binding && scope.valueAs(binding.value, parameter.type());
   });
-  return { inputs, outputs: bound.outputs };
+  return { inputs, outputs: storedAfter(scope, bound, outputs) };
 }
 
 export function checkRoutineCall(scope: Scope, call: Call, args: readonly Argument[], range: Range): ExprOf<'call'> {
@@ -137,7 +144,7 @@ export function checkInvocation(scope: Scope, self: Expr, args: readonly Argumen
   // SUPER^() runs on the same instance, whose VAR_IN_OUTs are bound already.
   const parameters = self.kind === 'self' && args.length === 0 ? [] : inSection('input', 'inout');
   const keyOf = (name: Name) => scope.project.parameterKey(type, name);
-  const { inputs, outputs } = bind({ title: type.name, parameters, outputs: inSection('output'), keyOf }, args, range);
+  const bound = bind({ title: type.name, parameters, outputs: inSection('output'), keyOf }, args, range);
   const object: Expr = { kind: 'callee', type, range };
   const field = (variable: Variable, at: Range): Expr => ({
     kind: 'member',
@@ -146,12 +153,12 @@ export function checkInvocation(scope: Scope, self: Expr, args: readonly Argumen
     type: variable.type(),
     range: at,
   });
-  const before = inputs.map(({ variable, value }) =>
+  const before = bound.inputs.map(({ variable, value }) =>
     assignment(field(variable, value.range), scope.valueAs(value, variable.type())),
   );
-  const after = outputs.map((binding) => {
+  const after = storedAfter(scope, bound, variables).map((binding) => {
     const { name } = args.find(({ value }) => value === binding.value)!;
-    return storeOutput(scope, binding, field(binding.variable, name!.range));
+    return storeOutput(scope, binding, field(binding.variable, (name ?? binding.value).range));
   });
   const call = { routine: findRoutine(type, BODY)!, self, virtual: isVirtual(self, scope) };
   scope.project.reach.noteCall(scope.routine, call, range);

@@ -45,7 +45,8 @@ export class Declarer {
     const { name, section, address, constant } = declaration;
     const declared = this.type(scope, declaration.type, name);
     // VAR_IN_OUT CONSTANT accepts literals too, so it is passed by value.
-    const type = section === 'inout' && !constant ? lazy(name, () => pointerTo(declared(), true)) : declared;
+    const isReference = section === 'inout' && !constant && !this.project.isCopiedBack(declaration);
+    const type = isReference ? lazy(name, () => pointerTo(declared(), true)) : declared;
     const storage = section === 'static' || section === 'global' ? 'global' : section === 'instance' ? 'field' : home;
     return {
       slot: this.slot(name),
@@ -110,7 +111,9 @@ export class Declarer {
     if (repeated) unit.declarationMistake ??= declaredTwice(repeated);
     const variables = [...routine.variables.values()];
     routine.parameters = variables.filter(({ declaration: { section } }) => section === 'input' || section === 'inout');
-    routine.outputs = variables.filter(({ declaration }) => declaration.section === 'output');
+    routine.outputs = variables.filter(
+      ({ declaration }) => declaration.section === 'output' || this.project.isCopiedBack(declaration),
+    );
     if (returns && kind !== 'setter') routine.result = variables[0];
     return routine;
   }

@@ -2,6 +2,7 @@ import type { Arithmetic, Comparison, Logic } from '../syntax/ast.ts';
 import { Mistake, type Range, unsupported } from '../syntax/source.ts';
 import { coerce, commonNumberType, commonType, literalValue, wrongType } from './coerce.ts';
 import { calculate, combineBits, integerValue } from './constants.ts';
+import { asUnsigned, hasNarrowNot, subtractsFromLength } from './openplc-defects.ts';
 import type { Scope } from './scope.ts';
 import { constant, contains, type Expr } from './tree.ts';
 import {
@@ -100,13 +101,6 @@ export function checkLogic(scope: Scope, written: Logic, operands: Operands): Ex
   return { kind: 'logic', operator, left, right, eager: true, type, range };
 }
 
-function hasNarrowNot(expression: Expr): boolean {
-  if (expression.type.kind !== 'integer' || expression.type.bits >= 32) return false;
-  if (expression.kind !== 'logic') return expression.kind === 'not';
-  const sides = [expression.left, expression.right];
-  return expression.operator === 'AND' ? sides.every(hasNarrowNot) : sides.some(hasNarrowNot);
-}
-
 export function checkComparison(scope: Scope, operator: Comparison, operands: Operands): Expr {
   const { range } = operands;
   let { left, right } = operands;
@@ -120,6 +114,10 @@ export function checkComparison(scope: Scope, operator: Comparison, operands: Op
   }
   if (operandType.kind === 'string') scope.project.reach.noteCaution('stringComparison', range);
   if ([left, right].some(hasNarrowNot)) scope.project.reach.noteCaution('narrowNot', range);
+  if (subtractsFromLength([left, right])) {
+    scope.project.reach.noteCaution('unsignedLength', range);
+    if (scope.project.dialect.defects) [left, right] = [asUnsigned(left), asUnsigned(right)];
+  }
   const isPlainNumber = isNumber(operandType) && !(operandType.kind === 'integer' && operandType.enumeration);
   if (isPlainNumber && !commonNumberType([left, right])) throw mismatch(operator, operands);
   if (!isPlainNumber) [left, right] = [coerce(left, operandType), coerce(right, operandType)];

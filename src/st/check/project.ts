@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialect.ts';
-import type { Module, Name, TypeDeclaration, TypeSpecOf, Unit } from '../syntax/ast.ts';
+import type { Module, Name, TypeDeclaration, TypeSpecOf, Unit, VariableDeclaration } from '../syntax/ast.ts';
 import { Mistake, unsupported } from '../syntax/source.ts';
 import { Declarer, declaredTwice, plainDeclaration } from './declarer.ts';
 import type { Lazy } from './lazy.ts';
@@ -111,6 +111,11 @@ export class Project {
     if (other)
       throw new Mistake(`the program "${name.text}" has several instances, so its name is ambiguous`, name.range);
     return instance ?? this.addProgramInstance(program.declaredAs, program, false);
+  }
+
+  /** OpenPLC copies a VAR_IN_OUT in before a call and out after it, where the standard has a reference. */
+  isCopiedBack({ section, constant }: VariableDeclaration): boolean {
+    return this.dialect.defects && section === 'inout' && !constant;
   }
 
   findElementary(key: string): Type | undefined {

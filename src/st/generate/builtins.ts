@@ -3,7 +3,7 @@ import { type IntegerType, isAggregate, LREAL, type RealType } from '../check/ty
 import { isBig } from '../runtime/storage.ts';
 import type { Frame } from './frame.ts';
 import { asBig, convertNumber, wrap, wrapBig, wrapWhole } from './numbers.ts';
-import { count } from './operators.ts';
+import { comparable, count } from './operators.ts';
 
 const MATH_NAMES: Readonly<Record<string, string>> = { LN: 'Math.log', LOG: 'Math.log10', EXPT: 'power' };
 
@@ -30,7 +30,7 @@ function shift(frame: Frame, { name, args, type }: ExprOf<'builtin'> & { type: I
 function select(frame: Frame, { name, args, type }: ExprOf<'builtin'>): string {
   const [selector, ...options] = args as [Expr, ...Expr[]];
   const codes = [count(frame, selector), ...options.map((option) => frame.stored(option))];
-  const isOpenPlc = frame.dialect.name === 'openplc';
+  const isOpenPlc = frame.dialect.name !== 'codesys';
   const choose = ([index, ...values]: string[]) => {
     const otherwise = name === 'MUX' && isOpenPlc && !isAggregate(type) ? frame.output.create(type) : values.pop();
     return `${values.map((value, position) => `${index} === ${position} ? ${value} : `).join('')}${otherwise}`;
@@ -43,6 +43,7 @@ export function generateBuiltin(frame: Frame, expression: ExprOf<'builtin'>): st
   const { name, args, type } = expression;
   const values = () => args.map((argument) => frame.stored(argument));
   const integer = type as IntegerType;
+  const isBelow = (left = '', right = '') => comparable(frame, type, left, right).join(' < ');
   switch (name) {
     case 'TIME':
     case 'LTIME':
@@ -58,12 +59,16 @@ export function generateBuiltin(frame: Frame, expression: ExprOf<'builtin'>): st
     case 'MIN':
     case 'MAX':
       return withValues(frame, values(), ([best, ...others]) =>
-        others.map((other) => `${best} = ${other} ${name === 'MIN' ? '<' : '>'} ${best} ? ${other} : ${best}`).join(),
+        others
+          .map(
+            (other) => `${best} = ${name === 'MIN' ? isBelow(other, best) : isBelow(best, other)} ? ${other} : ${best}`,
+          )
+          .join(),
       );
     case 'LIMIT':
       return withValues(frame, values(), ([low, value, high]) => {
-        const below = frame.dialect.name === 'openplc' ? low : `(${low} < ${high} ? ${low} : ${high})`;
-        return `${value} > ${low} ? (${value} < ${high} ? ${value} : ${high}) : ${below}`;
+        const below = frame.dialect.name !== 'codesys' ? low : `(${low} < ${high} ? ${low} : ${high})`;
+        return `${isBelow(low, value)} ? (${isBelow(value, high)} ? ${value} : ${high}) : ${below}`;
       });
     case 'ABS':
       if (type.kind === 'real') return `Math.abs(${values()})`;

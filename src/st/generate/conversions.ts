@@ -26,7 +26,7 @@ function toInteger(value: Value, to: IntegerType, dialect: Dialect): string {
 }
 
 function toText({ code, held }: Value, { name }: Dialect): string {
-  const isOpenPlc = name === 'openplc';
+  const isOpenPlc = name !== 'codesys';
   switch (held.kind) {
     case 'bool':
       return `(${code} ? 'TRUE' : 'FALSE')`;

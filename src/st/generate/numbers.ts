@@ -20,7 +20,7 @@ export function literal(value: Constant, type: Type): string {
 
 /** Wraps a whole number, or a bigint if the type has 64 bits. */
 export function wrap(code: string, { bits, signed }: IntegerType): string {
-  if (bits === 64) return `BigInt.as${signed ? 'Int' : 'Uint'}N(64, ${code})`;
+  if (bits >= 64) return `BigInt.as${signed ? 'Int' : 'Uint'}N(${bits}, ${code})`;
   if (bits === 32) return signed ? `((${code}) | 0)` : `((${code}) >>> 0)`;
   return signed ? `((${code}) << ${32 - bits} >> ${32 - bits})` : `((${code}) & ${2 ** bits - 1})`;
 }

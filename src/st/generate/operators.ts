@@ -14,6 +14,7 @@ import {
   LTIME,
   promoted,
   type RealType,
+  TIME,
   type Type,
 } from '../check/types.ts';
 import { isBig } from '../runtime/storage.ts';
@@ -48,18 +49,22 @@ function nonZero(frame: Frame, { right, range }: ExprOf<'arithmetic'>, divisor: 
 /** Cuts a computed time down to what its type can hold. */
 export function wholeTime(frame: Frame, code: string, type: Type): string {
   if (type === LTIME) return `(truncate((${code}) * 1000) / 1000)`;
-  if (frame.dialect.name === 'openplc') return `roundHalfAway(${code})`;
+  if (frame.dialect.name !== 'codesys') return `roundHalfAway(${code})`;
   return `(truncate((${code}) / ${MILLISECOND}) * ${MILLISECOND})`;
 }
 
-function hasWideLiteral(expression: Expr): boolean {
-  if (expression.kind === 'arithmetic') return hasWideLiteral(expression.left) || hasWideLiteral(expression.right);
-  return !fits(literalValue(expression) ?? 0n, DINT);
+function hasLiteralBeyond(type: IntegerType, expression: Expr): boolean {
+  if (expression.kind !== 'arithmetic') return !fits(literalValue(expression) ?? 0n, type);
+  return hasLiteralBeyond(type, expression.left) || hasLiteralBeyond(type, expression.right);
 }
+
+/** What gcc makes of a decimal literal from 2^63 up. */
+const INT_128: IntegerType = { ...LINT, bits: 128 };
 
 function widthOf({ dialect }: Frame, expression: Expr): IntegerType {
   const type = promoted(expression.type as IntegerType);
-  return type.bits === 32 && dialect.wideLiterals && hasWideLiteral(expression) ? LINT : type;
+  if (dialect.defects && hasLiteralBeyond(LINT, expression)) return INT_128;
+  return type.bits === 32 && dialect.wideLiterals && hasLiteralBeyond(DINT, expression) ? LINT : type;
 }
 
 export function generateArithmetic(frame: Frame, expression: ExprOf<'arithmetic'>): Value {
@@ -71,6 +76,9 @@ export function generateArithmetic(frame: Frame, expression: ExprOf<'arithmetic'
   }
   const held = type.kind === 'integer' ? widthOf(frame, expression) : LREAL;
   const [a, b] = [frame.number(left, held), frame.number(right, held)];
+  if (frame.dialect.defects && type === TIME && operator === '*') {
+    return { code: wholeTime(frame, `multiplyTime(${left.type === TIME ? [a, b] : [b, a]})`, type), held: type };
+  }
   const code = arithmetic(operator, a, divides ? nonZero(frame, expression, b) : b, held);
   if (type.kind === 'integer') return { code, held };
   return { code: divides || operator === '*' ? wholeTime(frame, code, type) : code, held: type };
@@ -113,11 +121,18 @@ export function generateLogic(frame: Frame, expression: ExprOf<'logic'>): Value 
 }
 
 export function generateNot(frame: Frame, { operand, type }: ExprOf<'negate' | 'not'>): Value {
+  if (frame.dialect.defects && type.kind === 'integer' && type.bits < 32) {
+    return { code: `(~${frame.number(operand, DINT)})`, held: DINT };
+  }
   const code = frame.stored(operand);
   return { code: type === BOOL ? `(${code} ^ 1)` : wrap(`~${code}`, type as IntegerType), held: type };
 }
 
 export const asBit = (condition: string): Value => ({ code: `(${condition} ? 1 : 0)`, held: BOOL });
+
+/** What stands on either side of a JavaScript comparison of two values. */
+export const comparable = ({ dialect }: Frame, type: Type, left: string, right: string): [string, string] =>
+  dialect.defects && type.kind === 'string' ? [`compareStarts(${left}, ${right})`, '0'] : [left, right];
 
 function generateComparison(frame: Frame, { operator, left, right, operandType }: ExprOf<'compare'>): string {
   const compare = (a: string, b: string, strict = '=') =>
@@ -131,7 +146,7 @@ function generateComparison(frame: Frame, { operator, left, right, operandType }
     const [a, b] = [plainInteger(frame, left), plainInteger(frame, right)];
     return compare(a.code, b.code, isBig(a.held) === isBig(b.held) ? '=' : '');
   }
-  const [a, b] = [frame.stored(left), frame.stored(right)];
+  const [a, b] = comparable(frame, operandType, frame.stored(left), frame.stored(right));
   if (operandType.kind !== 'pointer' || isAggregate(operandType.target)) return compare(a, b);
   return `(${operator === '=' ? '' : '!'}sameReference(${a}, ${b}))`;
 }

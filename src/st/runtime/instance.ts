@@ -7,6 +7,7 @@ import type { GeneratedProgram } from '../generate/program.ts';
 import { createMemory, type PlcMemory } from '../memory.ts';
 import { positionOf } from '../syntax/source.ts';
 import * as numbers from './numbers.ts';
+import * as defects from './openplc-defects.ts';
 import * as strings from './strings.ts';
 import { type Holder, VariableFinder } from './variables.ts';
 
@@ -34,6 +35,7 @@ export function instantiate(project: Project, { code, sites, hits }: GeneratedPr
   const environment = {
     ...numbers,
     ...strings,
+    ...(project.dialect.defects && defects),
     clock,
     memory,
     hits,

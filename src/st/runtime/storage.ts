@@ -13,4 +13,4 @@ export function arrayClassOf(type: Type): TypedArrayClass | undefined {
   return type.kind === 'real' || type.kind === 'time' ? Float64Array : undefined;
 }
 
-export const isBig = (type: Type): boolean => type.kind === 'integer' && type.bits === 64;
+export const isBig = (type: Type): boolean => type.kind === 'integer' && type.bits >= 64;
