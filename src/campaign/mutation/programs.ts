@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import { compileProgram } from '../../bench/controller.ts';
+import type { Entry } from '../../files/entry.ts';
+import { type CompiledProgram, type CompileOptions, compile, type SourceFile } from '../../st/index.ts';
+import { type ParsedFile, parseFile } from '../../st/sources/parse.ts';
+
+/** One set of sources, as one scenario or several name it. */
+export interface Program {
+  readonly sources: readonly SourceFile[];
+  readonly options: CompileOptions | undefined;
+  readonly compiled: CompiledProgram;
+}
+
+/** Reads and parses each program once on a thread, however many benches use it. */
+export class Programs {
+  private readonly byKey = new Map<string, Program>();
+  private readonly trees = new Map<string, ParsedFile>();
+
+  readonly parsed = (source: SourceFile): ParsedFile => {
+    const path = resolve(source.file);
+    if (!this.trees.has(path)) this.trees.set(path, parseFile(source));
+    return this.trees.get(path)!;
+  };
+
+  /** `plc` is a scenario's `plc:` map. */
+  of(plc: Entry, swap: readonly string[] | undefined): Program {
+    const key = JSON.stringify([plc.get('dialect').content, plc.get('program').items.map(({ path }) => resolve(path))]);
+    if (!this.byKey.has(key)) {
+      compileProgram(plc, swap, (sources, options) => {
+        const compiled = compile(sources, { ...options, parse: this.parsed });
+        this.byKey.set(key, { sources, options, compiled });
+        return compiled;
+      });
+    }
+    return this.byKey.get(key)!;
+  }
+
+  /** For a bench's options: it gets what `build` makes of its program. */
+  compiler(build: (program: Program) => CompiledProgram): typeof compileProgram {
+    return (plc, swap) => {
+      const program = this.of(plc, swap);
+      return { ...build(program), files: program.sources.map(({ file }) => file) };
+    };
+  }
+}

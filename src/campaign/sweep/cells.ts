@@ -1,0 +1,116 @@
+import { dirname, relative, resolve } from 'node:path';
+import { Bench } from '../../bench/bench.ts';
+import { formatDuration, type Microseconds, toMs } from '../../core/clock.ts';
+import type { BenchEvent } from '../../core/events.ts';
+import { Entry } from '../../files/entry.ts';
+import { formatMs } from '../../report/describe.ts';
+import type { RunResult } from '../../report/result.ts';
+import { type SweepCell, titleOf } from '../../report/sweep/result.ts';
+import { readCases, sharedYaml } from '../../scenario/load.ts';
+import { type GradingOptions, isPlcFault, runUntil } from '../grading.ts';
+import { Programs } from '../mutation/programs.ts';
+import type { SingleFault } from './faults.ts';
+
+export interface Trial extends SingleFault {
+  readonly at: Microseconds;
+}
+
+/** All that a thread needs, as plain data. */
+export interface SweepWork extends Pick<GradingOptions, 'program' | 'seed'> {
+  readonly file: string;
+  readonly name: string;
+  /** How long the scenario takes without a fault. */
+  readonly length: Microseconds;
+  /** If not, a step added to it would change how it ends. */
+  readonly hasSequence: boolean;
+  readonly trials: readonly Trial[];
+}
+
+export interface Finding extends Pick<SweepCell, 'outcome' | 'reason' | 'invariant' | 'failedAtMs'> {
+  readonly simTimeMs: number;
+  /** Whether the run was made to last as long as the one without a fault. */
+  readonly prolonged?: boolean;
+}
+
+export const brokenCell = (reason: string): Finding => ({ outcome: 'error', reason, simTimeMs: 0 });
+
+const written = (time: Microseconds): string => formatDuration(time).replaceAll(' ', '');
+
+/** The scenario of one cell, for a file in `folder`. The sweep runs just this, so a copy of it fails alike. */
+export function cellScenario(work: SweepWork, trial: Trial, prolonged: boolean, folder: string): object {
+  const { file, name, length, program, seed } = work;
+  const beside = (path: string) => relative(folder, resolve(path)).replaceAll('\\', '/');
+  return {
+    name: `${name} with ${titleOf({ ...trial, atMs: toMs(trial.at) })}`,
+    include: [beside(file)],
+    ...(program?.length && { plc: { program: program.map(beside) } }),
+    ...(seed !== undefined && { seed }),
+    ...(prolonged && { until: written(length) }),
+    sequence: [{ at: written(trial.at), fault: trial.written }],
+  };
+}
+
+function judge({ checks, errors, simTimeMs }: RunResult, interference: string | undefined): Finding {
+  const [error] = errors;
+  if (error !== undefined) {
+    if (!isPlcFault(error)) return { ...brokenCell(error), simTimeMs };
+    return { outcome: 'failed', reason: error, failedAtMs: simTimeMs, simTimeMs };
+  }
+  const watching = checks.filter(({ kind }) => kind === 'invariant' || kind === 'rate_limit');
+  const unjudged = watching.find(({ verdict }) => verdict !== 'PASS');
+  const cutShort = checks.some((check) => check.verdict === 'NOT RUN' && !watching.includes(check));
+  const reason =
+    (unjudged && `"${unjudged.label}" was not judged after the fault: ${unjudged.reason}`) ??
+    (cutShort ? 'the sequence did not get to its end' : interference);
+  if (reason === undefined) return { outcome: 'survived', simTimeMs };
+  const anyHeld = watching.some(({ kind, verdict }) => kind === 'invariant' && verdict === 'PASS');
+  return { outcome: anyHeld ? 'partial' : 'undecided', reason, simTimeMs };
+}
+
+/** Runs a scenario with one fault at a time. Each thread has one. */
+export class CellRunner {
+  private readonly source = sharedYaml();
+  private readonly compileProgram = new Programs().compiler(({ compiled }) => compiled);
+
+  constructor(private readonly work: SweepWork) {}
+
+  async run(task: number, signal: AbortSignal | undefined): Promise<Finding> {
+    const { trials, length, hasSequence } = this.work;
+    const finding = await this.attempt(trials[task]!, !hasSequence, signal);
+    // A sequence that gives up early must not end the run before the plant has had time to go wrong.
+    const isEarly = finding.simTimeMs < toMs(length) && finding.outcome !== 'failed' && finding.outcome !== 'error';
+    return isEarly && hasSequence ? this.attempt(trials[task]!, true, signal) : finding;
+  }
+
+  private async attempt(trial: Trial, prolonged: boolean, signal: AbortSignal | undefined): Promise<Finding> {
+    const folder = dirname(resolve(this.work.file));
+    const own = Entry.of(cellScenario(this.work, trial, prolonged, folder), { file: resolve(folder, 'sweep cell') });
+    const bench = new Bench(readCases(own, this.source)[0]!, { compileProgram: this.compileProgram });
+    let injected = false;
+    let interference: string | undefined;
+    const settles = (event: BenchEvent) => {
+      if (event.type !== 'step') return event.type === 'violation';
+      if (event.source === 'sweep cell') {
+        injected = true;
+        // What held before the fault says nothing about it.
+        for (const { monitor } of bench.script.invariants) monitor.exercised = false;
+      } else if (injected && undoes(event.message, trial)) interference ??= `${event.source} may undo the fault`;
+      return false;
+    };
+    const end = await runUntil(bench, settles, signal);
+    if ('checks' in end) return injected ? { ...judge(end, interference), prolonged } : brokenCell(end.reason);
+    const { timeMs, message } = end;
+    const invariant = end.type === 'violation' ? end.label : undefined;
+    const reason = `at ${formatMs(timeMs)}, ${message}`;
+    return { outcome: 'failed', reason, invariant, failedAtMs: timeMs, simTimeMs: timeMs, prolonged };
+  }
+}
+
+/** Whether a step of the scenario's own may clear the fault, or lay something over it. */
+function undoes(step: string, { written: { type, signal } }: Trial): boolean {
+  const words = step.split(/[^\p{L}\p{N}_.]+/u);
+  const namesSignal = signal !== undefined && words.includes(String(signal));
+  if (!words.includes('clear_fault')) return namesSignal && (words.includes('force') || words.includes('fault'));
+  if (words.includes('signal')) return namesSignal;
+  return words.includes('all') || words.includes(String(type)) || (step.includes('{') && !words.includes('type'));
+}
