@@ -21,6 +21,7 @@ import { Ageing } from './ageing.ts';
 import { prepareCommand, prepareProbe } from './commands.ts';
 import { Controller, type ControllerOptions } from './controller.ts';
 import { Ending } from './ending.ts';
+import { Faults } from './faults.ts';
 import { declareSignals } from './points/aliases.ts';
 import { VariablePoint } from './points/plc-points.ts';
 import { Wiring } from './points/wiring.ts';
@@ -54,6 +55,7 @@ export class Bench implements Rig, PlantHost {
   /** Every signal that a check looks at. */
   readonly checked = new Set<Signal>();
   readonly interventions: Interventions;
+  readonly faults: Faults = new Faults(this);
   readonly nodeEntries: readonly NodeEntry[];
   readonly rack: Rack;
   readonly wiring: Wiring;
@@ -118,6 +120,7 @@ export class Bench implements Rig, PlantHost {
     if (this.started) {
       this.clock.advance();
       this.rack.advance(this.clock.tick);
+      if (this.clock.now >= this.faults.nextEnd) this.faults.expire();
     }
     this.started = true;
   }

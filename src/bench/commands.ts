@@ -1,12 +1,10 @@
-import type { Command, Fault, FaultFilter } from '../core/commands.ts';
+import type { Command } from '../core/commands.ts';
 import { type SourcePosition, suggest, UserError } from '../core/errors.ts';
 import { type Signal, tidy } from '../core/signals.ts';
 import { FunctionCode, Outcome, Transaction, valueRead } from '../io/transaction.ts';
 import { exceptionCode } from '../protocols/modbus/index.ts';
 import type { Probe, ProbeReply } from '../scenario/rig.ts';
 import type { Bench } from './bench.ts';
-import { clearNodeFaults, prepareNodeFault, prepareSensorFault, SENSOR_FAULTS } from './faults.ts';
-import { InputPoint } from './points/input-point.ts';
 
 type At = SourcePosition | undefined;
 
@@ -26,9 +24,9 @@ export function prepareCommand(command: Command, at: At, bench: Bench): () => vo
       return () => point.force!(command.value);
     }
     case 'fault':
-      return prepareFault(command.fault, at, bench);
+      return bench.faults.prepare(command.fault, at);
     case 'clearFault':
-      return prepareClear(command.filter, at, bench);
+      return bench.faults.prepareClear(command.filter, at);
     case 'maintenanceReset': {
       const { parameters } = bench;
       const names = command.parameter === undefined ? [...parameters.keys()] : [command.parameter];
@@ -63,42 +61,6 @@ function prepareSet(signal: Signal, value: number, at: At, bench: Bench): () => 
   if (point?.set) return () => point.set!(value);
   return () => {
     signal.value = value;
-  };
-}
-
-function sensor(name: string, at: At, { signals, wiring }: Bench): InputPoint {
-  const point = wiring.pointOf(signals.get(name, at));
-  if (point instanceof InputPoint) return point;
-  throw new UserError(`a sensor fault needs one of a node's inputs, and "${name}" is not one`, at);
-}
-
-function prepareFault(fault: Fault, at: At, bench: Bench): () => void {
-  if ('signal' in fault) {
-    const point = sensor(fault.signal, at, bench);
-    if (fault.type === 'stuck' && fault.value !== undefined) refuseImpossible(point.signal, fault.value, at, bench);
-    return prepareSensorFault(fault, point, bench, at);
-  }
-  const inject = prepareNodeFault(fault, bench.rack.node(fault.node, at), at);
-  return () => {
-    inject();
-    bench.wiring.sampleNodes();
-  };
-}
-
-function prepareClear({ type, node, signal }: FaultFilter, at: At, bench: Bench): () => void {
-  const { rack, wiring } = bench;
-  if (type === 'watchdog')
-    throw new UserError('only a master can recover an expired watchdog, as on the real device', at);
-  const ofSensor = type !== undefined && SENSOR_FAULTS.includes(type);
-  if (type !== undefined && (ofSensor ? node : signal) !== undefined) {
-    throw new UserError(`a ${type} fault belongs to a ${ofSensor ? 'signal, not a node' : 'node, not a signal'}`, at);
-  }
-  const nodes = signal !== undefined ? [] : node === undefined ? rack.nodes : [rack.node(node, at)];
-  const inputs = node !== undefined ? [] : signal === undefined ? wiring.inputs : [sensor(signal, at, bench)];
-  return () => {
-    for (const each of nodes) clearNodeFaults(each, type);
-    for (const input of inputs) input.mend(type);
-    wiring.sampleNodes();
   };
 }
 

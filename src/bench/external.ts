@@ -5,7 +5,6 @@ import type { Link } from '../io/link.ts';
 import { type Endpoint, formatEndpoint } from '../protocols/listen.ts';
 import { ModbusTcpClient } from '../protocols/modbus/index.ts';
 import type { Bench } from './bench.ts';
-import { clearNodeFaults } from './faults.ts';
 import { Listeners, type ListenOptions } from './listeners.ts';
 import type { Rack } from './rack.ts';
 
@@ -76,9 +75,9 @@ export class ExternalPlc {
   }
 
   /** Takes away what a scenario left on the nodes. */
-  release({ rack }: Bench): void {
+  release({ rack, faults }: Bench): void {
     if (this.listeners) this.listeners.emit = undefined;
-    for (const node of rack.nodes) clearNodeFaults(node, undefined);
+    faults.clearAll();
     rack.detach();
   }
 

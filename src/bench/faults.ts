@@ -1,86 +1,158 @@
-import type { Clock } from '../core/clock.ts';
-import type { FaultFilter, NodeFault, SensorFault } from '../core/commands.ts';
+import { formatDuration, type Microseconds, toMs } from '../core/clock.ts';
+import { type Fault, type FaultFilter, isWireFault, SENSOR_FAULTS } from '../core/commands.ts';
 import { type SourcePosition, UserError } from '../core/errors.ts';
-import { seededRandom } from '../core/random.ts';
-import type { InputPoint } from './points/input-point.ts';
-import type { RackNode } from './rack.ts';
+import { tidy } from '../core/signals.ts';
+import type { Bench } from './bench.ts';
+import { type Effect, nodeEffect, sensorEffect, wireEffect } from './fault-effects.ts';
+import { InputPoint } from './points/input-point.ts';
 
-export const SENSOR_FAULTS: readonly string[] = [
-  'stuck',
-  'drift',
-  'noise',
-  'open_wire',
-] satisfies SensorFault['type'][];
+type At = SourcePosition | undefined;
 
-export function prepareNodeFault(
-  fault: NodeFault,
-  { door, definition }: RackNode,
-  at: SourcePosition | undefined,
-): () => void {
-  const { device } = door;
-  const needs = (ability: unknown) => {
-    if (!ability) throw new UserError(`a ${definition.device} has no ${fault.type} fault`, at);
-  };
-  switch (fault.type) {
-    case 'kbus':
-      return () => door.setBusFault(true);
-    case 'cable':
-      return () => Object.assign(door, { cablePulled: true });
-    case 'refuse':
-      return () => Object.assign(door, { refusesConnections: true });
-    case 'illegal_address':
-      return () => Object.assign(door, { refusesAddresses: true });
-    case 'delay':
-      return () => Object.assign(door, { addedDelay: fault.time });
-    case 'watchdog':
-      needs(device.expireWatchdog);
-      return () => device.expireWatchdog!();
-    case 'diagnosis':
-      needs(device.setDiagnosis);
-      return () => device.setDiagnosis!(fault);
-    case 'led':
-      needs(device.setErrorLed);
-      return () => device.setErrorLed!(fault);
-  }
+const NEVER = Number.POSITIVE_INFINITY;
+
+export interface ActiveFault {
+  /** What `FaultFilter.id` takes. */
+  readonly id: number;
+  readonly fault: Fault;
+  /** The name of its node or signal. */
+  readonly target: string;
+  /** In words: `delay of 200 ms, unit 3, for 5 s`. */
+  readonly detail: string;
+  readonly sinceMs: number;
+  readonly untilMs?: number;
+  /** For a wire fault: how many requests it has struck. */
+  readonly struck?: number;
 }
 
-/** An expired watchdog is not among them: as on the real device, only a master can recover it. */
-export function clearNodeFaults({ door }: RackNode, type: FaultFilter['type']): void {
-  const matches = (each: NodeFault['type']) => type === undefined || type === each;
-  if (matches('kbus')) door.setBusFault(false);
-  if (matches('cable')) door.cablePulled = false;
-  if (matches('refuse')) door.refusesConnections = false;
-  if (matches('illegal_address')) door.refusesAddresses = false;
-  if (matches('delay')) door.addedDelay = 0;
-  if (matches('diagnosis')) door.device.setDiagnosis?.({ module: 0, channel: 0, value: 0 });
-  if (matches('led')) door.device.setErrorLed?.({ code: 0, argument: 0 });
+interface InForce {
+  readonly id: number;
+  readonly fault: Fault;
+  readonly target: string;
+  readonly effect: Effect;
+  readonly since: Microseconds;
+  readonly until: Microseconds;
 }
 
-export function prepareSensorFault(
-  fault: SensorFault,
-  point: InputPoint,
-  { clock, seed }: { clock: Clock; seed: number },
-  at: SourcePosition | undefined,
-): () => void {
-  if (point.signal.digital && (fault.type === 'drift' || fault.type === 'noise')) {
-    throw new UserError(`a ${fault.type} fault needs an analog input, and "${fault.signal}" is digital`, at);
+export function faultDetail(fault: Fault): string {
+  const { type, node, signal, time, rate, per, ...rest }: Record<string, unknown> = { ...fault };
+  const settings = Object.entries(rest)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key} ${key === 'for' || key === 'gap' ? formatDuration(value as number) : value}`);
+  if (fault.type === 'delay') return [`delay of ${formatDuration(fault.time)}`, ...settings].join(', ');
+  if (fault.type === 'drift') return [`drift of ${rate} in ${formatDuration(fault.per)}`, ...settings].join(', ');
+  return [type, ...settings].join(', ');
+}
+
+/** A fault takes the place of an earlier one of its kind in the same place. */
+function placeOf(fault: Fault, target: string): string {
+  const scope = isWireFault(fault) ? [fault.unit, fault.table, fault.access, fault.address, fault.count] : [];
+  return JSON.stringify([fault.type, target, 'slot' in fault && fault.slot, scope]);
+}
+
+/** The faults in force on a bench. An expired watchdog is not among them: only a master can recover it. */
+export class Faults {
+  /** When the next one runs out. */
+  nextEnd: Microseconds = NEVER;
+  private readonly inForce = new Map<string, InForce>();
+  private lastId = 0;
+
+  constructor(private readonly bench: Bench) {}
+
+  get active(): ActiveFault[] {
+    return [...this.inForce.values()].map(({ id, fault, target, effect: { struck }, since, until }) => ({
+      ...{ id, fault, target, detail: faultDetail(fault), sinceMs: toMs(since) },
+      ...(until !== NEVER && { untilMs: toMs(until) }),
+      ...(struck !== undefined && { struck }),
+    }));
   }
-  switch (fault.type) {
-    case 'open_wire':
-      return () => point.breakWire();
-    case 'stuck':
-      return () => {
-        const value = fault.value ?? point.sensed;
-        point.distort('stuck', () => value);
-      };
-    case 'drift':
-      return () => {
-        const since = clock.now;
-        point.distort('drift', (value) => value + (fault.rate * (clock.now - since)) / fault.per);
-      };
-    case 'noise': {
-      const random = seededRandom(seed, `sensor noise ${fault.signal}`);
-      return () => point.distort('noise', (value) => value + fault.band * (2 * random() - 1));
+
+  prepare(fault: Fault, at: At): () => void {
+    const { target, effect } = this.effectOf(fault, at);
+    const place = placeOf(fault, target);
+    return () => {
+      const { now } = this.bench.clock;
+      // The other kinds overwrite the earlier one, so that there is no moment without it.
+      if (isWireFault(fault)) this.inForce.get(place)?.effect.end?.();
+      effect.start();
+      const until = now + (fault.for ?? NEVER);
+      if (effect.end) this.inForce.set(place, { id: ++this.lastId, fault, target, effect, since: now, until });
+      this.settle();
+    };
+  }
+
+  prepareClear({ type, node, signal, unit, id }: FaultFilter, at: At): () => void {
+    if (type === 'watchdog') {
+      throw new UserError('only a master can recover an expired watchdog, as on the real device', at);
     }
+    const ofSensor = type !== undefined && SENSOR_FAULTS.includes(type);
+    if (type !== undefined && (ofSensor ? node : signal) !== undefined) {
+      throw new UserError(`a ${type} fault belongs to a ${ofSensor ? 'signal, not a node' : 'node, not a signal'}`, at);
+    }
+    const nodeName = node === undefined ? undefined : this.bench.rack.node(node, at).name;
+    const signalName = signal === undefined ? undefined : this.sensor(signal, at).signal.name;
+    const matches = ({ fault, target, id: own }: InForce) =>
+      (id ?? own) === own &&
+      (type ?? fault.type) === fault.type &&
+      (unit === undefined || (isWireFault(fault) && fault.unit === unit)) &&
+      ('signal' in fault
+        ? node === undefined && (signalName ?? target) === target
+        : signal === undefined && (nodeName ?? target) === target);
+    return () => void this.end(matches);
+  }
+
+  /** Ends those whose time is up. */
+  expire(): void {
+    const { clock, interventions } = this.bench;
+    for (const { target, fault } of this.end(({ until }) => until <= clock.now)) {
+      interventions.list({
+        action: 'clear fault',
+        target,
+        detail: `${fault.type}, after ${formatDuration(fault.for!)}`,
+      });
+    }
+  }
+
+  /** Leaves the nodes as they were, for the next bench. */
+  clearAll(): void {
+    this.end(() => true);
+    for (const { door } of this.bench.rack.nodes) door.wire.reset();
+  }
+
+  private end(matches: (each: InForce) => boolean): InForce[] {
+    const ended = [...this.inForce].filter(([, each]) => matches(each));
+    for (const [place, { effect }] of ended) {
+      effect.end!();
+      this.inForce.delete(place);
+    }
+    this.settle();
+    return ended.map(([, each]) => each);
+  }
+
+  private settle(): void {
+    this.nextEnd = NEVER;
+    for (const { until } of this.inForce.values()) this.nextEnd = Math.min(this.nextEnd, until);
+    this.bench.wiring.sampleNodes();
+  }
+
+  private effectOf(fault: Fault, at: At): { target: string; effect: Effect } {
+    const { bench } = this;
+    if (!('signal' in fault)) {
+      const node = bench.rack.node(fault.node, at);
+      const effect = isWireFault(fault) ? wireEffect(fault, node, bench.seed, at) : nodeEffect(fault, node, at);
+      return { target: node.name, effect };
+    }
+    const point = this.sensor(fault.signal, at);
+    if (fault.type === 'stuck' && fault.value !== undefined) {
+      const refusal = point.refusal(fault.value);
+      if (refusal) throw new UserError(`"${point.signal.name}" cannot be ${tidy(fault.value)}: ${refusal}`, at);
+    }
+    return { target: point.signal.name, effect: sensorEffect(fault, point, bench, at) };
+  }
+
+  private sensor(name: string, at: At): InputPoint {
+    const { signals, wiring } = this.bench;
+    const point = wiring.pointOf(signals.get(name, at));
+    if (point instanceof InputPoint) return point;
+    throw new UserError(`a sensor fault needs one of a node's inputs, and "${name}" is not one`, at);
   }
 }

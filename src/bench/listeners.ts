@@ -1,74 +1,161 @@
-import { UserError } from '../core/errors.ts';
 import type { EventBody } from '../core/events.ts';
-import { type Endpoint, LOOPBACK } from '../protocols/listen.ts';
-import { ModbusTcpServer } from '../protocols/modbus/index.ts';
+import { type Binding, type ConnectionEvent, zeroCounters } from '../protocols/binding.ts';
+import { formatEndpoint } from '../protocols/listen.ts';
+import { type Placement, type PlanOptions, planBindings } from './listeners-plan.ts';
 import type { Rack } from './rack.ts';
 
-const MODBUS_PORT = 502;
+/** An open binding, as people see it. */
+export interface Listening {
+  readonly node: string;
+  /** `Modbus TCP`, `COMLI over TCP`. */
+  readonly protocol: string;
+  /** `127.0.0.1:502`, `/dev/ttyUSB0`, `eth0`. */
+  readonly where: string;
+  /** Of a socket. */
+  readonly host?: string;
+  readonly port?: number;
+  /** By their names after `device.`, such as `comli.bad_checksum`. */
+  readonly counters: Readonly<Record<string, number>>;
+}
 
-export interface ListenOptions {
-  readonly host?: string | undefined;
-  /** Of the first node. Further nodes without a port of their own take the ports after it. */
-  readonly port?: number | undefined;
-  readonly onListening?: ((node: string, address: Endpoint) => void) | undefined;
+/** A port is that of the first node. Further nodes without one of their own take the ports after it. */
+export interface ListenOptions extends PlanOptions {
+  /** Hears of each binding when it opens. */
+  readonly onListening?: ((node: string, listening: Listening) => void) | undefined;
   /** Takes the decoded trace of the network's requests. */
   readonly onTrace?: ((line: string) => void) | undefined;
 }
 
-function endpointsOf({ nodes }: Rack, options: ListenOptions): Endpoint[] {
-  const endpoints: Endpoint[] = [];
-  for (const { name, definition } of nodes) {
-    const own = definition.listen ?? {};
-    // An option overrides a lone node's file; among several nodes it cannot, or they would all share one address.
-    const [first, second] = nodes.length === 1 ? [options, own] : [own, options];
-    const host = first.host ?? second.host ?? LOOPBACK;
-    let port = first.port ?? second.port ?? MODBUS_PORT;
-    const taken = () => port !== 0 && endpoints.some((other) => other.host === host && other.port === port);
-    if (own.port !== undefined && taken()) {
-      throw new UserError(
-        `${name} and an earlier node both listen on ${host}:${port}; give each its own`,
-        definition.at,
-      );
-    }
-    while (taken()) port++;
-    endpoints.push({ host, port });
-  }
-  return endpoints;
+interface Slot {
+  placement: Placement;
+  readonly counters: Record<string, number>;
+  binding?: Binding;
 }
 
-/** A rack's Modbus TCP servers, one for each node. */
+/** A rack's open bindings: for each node, one for each protocol that it speaks. */
 export class Listeners {
   /** Where connections are reported; it changes from one scenario to the next. */
   emit: ((event: EventBody) => void) | undefined;
-  private readonly servers: ModbusTcpServer[] = [];
+  private slots: Slot[] = [];
+  /** Changes take turns, because each one waits for sockets. */
+  private lastChange: Promise<unknown> = Promise.resolve();
 
-  private constructor(readonly rack: Rack) {}
+  private constructor(
+    public rack: Rack,
+    private options: ListenOptions,
+  ) {}
 
   static async open(rack: Rack, options: ListenOptions): Promise<Listeners> {
-    const listeners = new Listeners(rack);
-    const { onTrace, onListening } = options;
+    const listeners = new Listeners(rack, options);
     try {
-      for (const [index, endpoint] of endpointsOf(rack, options).entries()) {
-        const { name, door } = rack.nodes[index]!;
-        const server = await ModbusTcpServer.listen(door, {
-          ...endpoint,
-          ...(onTrace && { onTrace: (line) => onTrace(rack.nodes.length > 1 ? `${name} ${line}` : line) }),
-          onConnection({ state, peer, reason }) {
-            const message = `${name}: connection from ${peer} ${state}${reason ? `: ${reason}` : ''}`;
-            listeners.emit?.({ type: 'connection', node: name, state, message });
-          },
-        });
-        listeners.servers.push(server);
-      }
+      await listeners.arrange(planBindings(rack, options));
     } catch (error) {
       await listeners.close();
       throw error;
     }
-    for (const [index, { address }] of listeners.servers.entries()) onListening?.(rack.nodes[index]!.name, address);
     return listeners;
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.servers.map((server) => server.close()));
+  /** Every open binding, with its counters as they are now. */
+  get listening(): Listening[] {
+    return this.slots.filter(({ binding }) => binding).map(describe);
   }
+
+  /**
+   * Serves a rebuilt rack. Bindings whose settings are unchanged stay open, with their connections; the others are
+   * closed or opened. If one cannot be opened, this throws, and the old rack is served as before.
+   */
+  rebind(rack: Rack): Promise<void> {
+    return this.change(rack, {});
+  }
+
+  /** Listens with other options, such as another `host`, or where `hostOf` now says. It fails as `rebind` does. */
+  relisten(changes: PlanOptions = {}): Promise<void> {
+    return this.change(undefined, changes);
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => this.arrange([]));
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.lastChange.then(work, work);
+    this.lastChange = done;
+    return done;
+  }
+
+  private change(rack: Rack | undefined, changes: PlanOptions): Promise<void> {
+    return this.inTurn(async () => {
+      const before = this.slots.map(({ placement }) => placement);
+      const options = { ...this.options, ...changes };
+      const plan = planBindings(rack ?? this.rack, options);
+      try {
+        await this.arrange(plan);
+      } catch (error) {
+        await this.arrange(before);
+        throw error;
+      }
+      this.rack = rack ?? this.rack;
+      this.options = options;
+    });
+  }
+
+  private async arrange(plan: readonly Placement[]): Promise<void> {
+    const spare = new Set(this.slots.filter(({ binding }) => binding));
+    for (const { placement } of this.slots) placement.node.door.counters.clear();
+    const take = ({ identity, node }: Placement, anyNode: boolean) => {
+      const slot = [...spare].find(
+        ({ placement: old }) => old.identity === identity && (anyNode || old.node.name === node.name),
+      );
+      if (slot) spare.delete(slot);
+      return slot;
+    };
+    const kept = plan.map((placement) => take(placement, false)).map((slot, index) => slot ?? take(plan[index]!, true));
+
+    this.slots = plan.map((placement, index) => {
+      const { counts } = placement.protocol;
+      const { counters } = placement.node.door;
+      const shared = counts && counters.get(counts.group);
+      const slot = kept[index] ?? { placement, counters: shared ?? zeroCounters(counts?.names ?? []) };
+      slot.placement = placement;
+      if (counts) counters.set(counts.group, slot.counters);
+      return slot;
+    });
+    await Promise.all([...spare].map(({ binding }) => binding!.close()));
+    const opened = this.slots.filter(({ binding }) => !binding);
+    for (const slot of this.slots) {
+      if (slot.binding) slot.binding.rebind(slot.placement.node.door);
+      else slot.binding = await this.openSlot(slot);
+    }
+    for (const listening of opened.map(describe)) this.options.onListening?.(listening.node, listening);
+  }
+
+  private openSlot(slot: Slot): Promise<Binding> {
+    const { node, protocol, settings } = slot.placement;
+    const { onTrace } = this.options;
+    const named = (line: string) => (this.rack.nodes.length > 1 ? `${slot.placement.node.name} ${line}` : line);
+    return protocol.open({
+      node,
+      settings,
+      counters: slot.counters,
+      onTrace: onTrace && ((line) => onTrace(named(line))),
+      onConnection: (event) => this.report(slot.placement.node.name, event),
+    });
+  }
+
+  private report(node: string, { state, peer, reason }: ConnectionEvent): void {
+    const message = `${node}: connection from ${peer} ${state}${reason ? `: ${reason}` : ''}`;
+    this.emit?.({ type: 'connection', node, state, message });
+  }
+}
+
+function describe({ placement: { node, protocol }, binding, counters }: Slot): Listening {
+  const { address } = binding!;
+  const named = Object.entries(counters).map(([name, count]) => [`${protocol.counts!.group}.${name}`, count]);
+  return {
+    node: node.name,
+    protocol: protocol.name,
+    ...(typeof address === 'string' ? { where: address } : { where: formatEndpoint(address), ...address }),
+    counters: Object.fromEntries(named),
+  };
 }

@@ -3,18 +3,17 @@ import type { ListenOptions } from '../bench/listeners.ts';
 import type { Agent } from '../bench/ticking.ts';
 import { formatEndpoint, LOOPBACK } from '../protocols/listen.ts';
 import type { Output } from '../report/terminal.ts';
-import type { ListenFlags } from './options.ts';
+import { type FieldbusFlags, fieldbusSettings } from './fieldbus-options.ts';
 
 /** Prints where each node listens, and with `-v` the decoded trace. */
-export function listenOptions({ host, port, verbose }: ListenFlags, output: Output): ListenOptions {
+export function listenOptions(flags: FieldbusFlags, output: Output): ListenOptions {
   return {
-    host,
-    port,
-    onTrace: verbose ? (line) => output.write(`${line}\n`) : undefined,
-    onListening(node, address) {
-      const local = /^(127\.|::1$)/.test(address.host);
+    ...fieldbusSettings(flags),
+    onTrace: flags.verbose ? (line) => output.write(`${line}\n`) : undefined,
+    onListening(node, { protocol, where, host = '' }) {
+      const local = /^(127\.|::1$)/.test(host);
       const hint = local ? ' (this machine only; --host 0.0.0.0 opens it to a PLC on the network)' : '';
-      output.write(`${node}: Modbus TCP listening on ${formatEndpoint(address)}${hint}\n`);
+      output.write(`${node}: ${protocol} listening on ${where}${hint}\n`);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import { type SourcePosition, suggest } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
+import type { ListenKeys } from '../protocols/listen-schema.ts';
 import type { DeviceProfile, NodePlan } from './profile.ts';
 import { wago750352, wago750362 } from './wago/profile.ts';
 
@@ -14,7 +15,7 @@ export interface NodeDefinition extends NodePlan {
   name: string;
   device: string;
   profile: DeviceProfile;
-  listen: { host?: string; port?: number } | undefined;
+  listen: ListenKeys | undefined;
   at: SourcePosition;
 }
 

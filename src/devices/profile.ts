@@ -1,20 +1,15 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Entry } from '../files/entry.ts';
-import { port, text } from '../files/schemas.ts';
+import { text } from '../files/schemas.ts';
 import type { Channel, ChannelType } from '../io/channel.ts';
 import type { Device, DeviceHost } from '../io/device.ts';
+import { listenSchema } from '../protocols/listen-schema.ts';
 
 /** The keys of a node file that mean the same for every device. */
 export const commonNodeKeys = {
   name: text.optional().describe("The node's name in reports; by default, the file's name"),
   description: text.optional().describe('A note for people'),
-  listen: z
-    .strictObject({
-      host: z.string().min(1).optional().describe('The address to listen on'),
-      port: port.optional().describe('The TCP port; 0 takes a free one'),
-    })
-    .optional()
-    .describe('Where a real PLC reaches this node'),
+  listen: listenSchema.optional().describe('Where and how a real PLC reaches this node'),
 };
 
 export type CommonNodeKeys = z.output<z.ZodObject<typeof commonNodeKeys>>;

@@ -1,10 +1,15 @@
 import { EventEmitter } from 'node:events';
 import type { Clock, Microseconds } from '../core/clock.ts';
-import type { Device, DeviceHost } from './device.ts';
+import type { Channel } from './channel.ts';
+import type { Device, DeviceHost, DeviceNotice } from './device.ts';
 import { ForcedOutputs } from './forced-outputs.ts';
+import { Pulses } from './pulses.ts';
 import { addressesBits, Outcome, type Transaction } from './transaction.ts';
+import { WireFaults } from './wire-faults.ts';
 
 export type ClearCause = 'watchdog' | 'restart' | 'bus fault';
+
+export type ModuleFault = 'pull_module' | 'wrong_module';
 
 const { Ok } = Outcome;
 
@@ -17,12 +22,20 @@ interface DoorEvents {
   outputsCleared: [cause: ClearCause];
   watchdog: [state: 'inactive' | 'running' | 'expired'];
   closeConnections: [];
+  notice: [notice: DeviceNotice];
+  moduleFault: [type: ModuleFault, slot: number, on: boolean];
 }
 
 /** The one way into a device. It checks the limits once for every master, and lays faults and forces over it. */
 export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   readonly device: Device;
   readonly forces: ForcedOutputs;
+  readonly pulses: Pulses;
+  readonly wire: WireFaults;
+  /** What each protocol that leads here has counted, under the protocol's name. */
+  readonly counters = new Map<string, Record<string, number>>();
+  /** The slots of the modules that a fault has pulled or swapped. Only a fieldbus that knows modules shows them. */
+  readonly moduleFaults: Record<ModuleFault, Set<number>> = { pull_module: new Set(), wrong_module: new Set() };
   /** Kept up to date by the servers and links that lead here. */
   connections = 0;
   /** When a master last read or wrote process data with success. */
@@ -38,7 +51,6 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   refusesConnections = false;
   /** Process data is refused as if its addresses did not exist. */
   refusesAddresses = false;
-  addedDelay: Microseconds = 0;
   private busBroken = false;
   private readonly supported = new Uint8Array(256);
 
@@ -49,16 +61,28 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     super();
     this.device = createDevice(this);
     this.forces = new ForcedOutputs(this.device.image.outputs);
+    this.wire = new WireFaults(this);
+    this.pulses = new Pulses(this.device.image.outputs);
     for (const functionCode of this.device.limits.functionCodes) this.supported[functionCode] = 1;
   }
 
   /** How long a reply is held back before it is sent. */
   get replyDelay(): Microseconds {
-    return this.device.replyDelay + this.addedDelay;
+    return this.device.replyDelay;
   }
 
   supports(functionCode: number): boolean {
     return this.supported[functionCode] === 1;
+  }
+
+  hasUnit(unit: number): boolean {
+    return this.device.hasUnit?.(unit) ?? true;
+  }
+
+  /** How long no master has been seen to be in command of an output. */
+  silenceOf(output: Channel): Microseconds {
+    const { gaps } = this.wire;
+    return this.clock.now - (gaps.any ? Math.min(this.lastExchange, gaps.since(output)) : this.lastExchange);
   }
 
   serve(transaction: Transaction): Outcome {
@@ -67,14 +91,20 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     return outcome;
   }
 
+  /** For a `Passage`. With a `refusal`, the device does not get the request. A reply that is lost is logged as none. */
+  serveOnFaultyWire(transaction: Transaction, refusal: Outcome | undefined, answered: boolean): Outcome {
+    const { lastExchange } = this;
+    const outcome = refusal ?? (this.checkLimits(transaction) || this.execute(transaction));
+    this.lastExchange = lastExchange;
+    if (outcome !== Outcome.Pending) this.device.account(transaction, outcome);
+    this.record(transaction, answered ? outcome : Outcome.Pending);
+    return outcome;
+  }
+
   /** Ends a request. A server calls this itself for one that is too malformed to be served. */
   conclude(transaction: Transaction, outcome: Outcome): void {
     this.device.account(transaction, outcome);
-    if (transaction.origin !== 'bench') {
-      this.requests++;
-      if (outcome !== Ok) this.refusals++;
-    }
-    this.observer?.observe(transaction, outcome);
+    this.record(transaction, outcome);
   }
 
   /** While the local bus is broken the modules' outputs are off, and process data is refused. */
@@ -86,9 +116,19 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     this.outputsCleared('bus fault');
   }
 
-  outputsCleared(cause: ClearCause): void {
-    this.forces.outputsCleared();
+  setModuleFault(type: ModuleFault, slot: number, on: boolean): void {
+    this.moduleFaults[type][on ? 'add' : 'delete'](slot);
+    this.emit('moduleFault', type, slot, on);
+  }
+
+  outputsCleared(cause: ClearCause, only?: readonly Channel[]): void {
+    this.forces.outputsCleared(only);
+    this.pulses.look();
     this.emit('outputsCleared', cause);
+  }
+
+  notify(notice: DeviceNotice): void {
+    this.emit('notice', notice);
   }
 
   watchdogChanged(state: 'inactive' | 'running' | 'expired'): void {
@@ -99,7 +139,16 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     this.emit('closeConnections');
   }
 
-  private checkLimits({ functionCode, readCount, writeCount }: Transaction): Outcome {
+  private record(transaction: Transaction, outcome: Outcome): void {
+    if (transaction.origin !== 'bench') {
+      this.requests++;
+      if (outcome !== Ok && outcome !== Outcome.Pending) this.refusals++;
+    }
+    this.observer?.observe(transaction, outcome);
+  }
+
+  private checkLimits({ unit, functionCode, readCount, writeCount }: Transaction): Outcome {
+    if (!this.hasUnit(unit)) return Outcome.NoSuchUnit;
     if (!this.supports(functionCode)) return Outcome.BadFunction;
     const { limits } = this.device;
     if (addressesBits(functionCode)) {
@@ -109,7 +158,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   }
 
   private execute(transaction: Transaction): Outcome {
-    const { device, forces } = this;
+    const { device, forces, pulses } = this;
     const processData = device.isProcessData(transaction);
     if (processData && this.busBroken) return Outcome.DeviceFailure;
     if (processData && this.refusesAddresses) return Outcome.BadAddress;
@@ -118,6 +167,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     if (underForces) forces.lift();
     const outcome = device.execute(transaction);
     if (underForces) forces.lay();
+    if (pulses.any && transaction.writeCount > 0) pulses.look();
     if (processData && outcome === Ok && transaction.origin !== 'bench') this.lastExchange = this.clock.now;
     return outcome;
   }

@@ -6,6 +6,8 @@ export const FunctionCode = {
   ReadInputRegisters: 4,
   WriteSingleCoil: 5,
   WriteSingleRegister: 6,
+  /** Its sub-function is in `readAddress` and its data in `written[0]`; the reply's is in `read[0]`. */
+  Diagnostics: 8,
   GetCommEventCounter: 11,
   WriteMultipleCoils: 15,
   WriteMultipleRegisters: 16,
@@ -30,10 +32,36 @@ export const Outcome = {
   BadData: 6,
   TooManyRegisters: 7,
   TooManyBits: 8,
+  /** The device has no such unit. A gateway says so; on a serial line nothing answers. */
+  NoSuchUnit: 9,
+  Acknowledge: 10,
+  Busy: 11,
+  NegativeAcknowledge: 12,
+  MemoryParity: 13,
+  NoGatewayPath: 14,
   /** No reply yet, and perhaps none ever. */
-  Pending: 9,
+  Pending: 15,
 } as const;
 export type Outcome = (typeof Outcome)[keyof typeof Outcome];
+
+/** The outcome that stands for each Modbus exception. */
+const EXCEPTIONS = new Map<number, Outcome>([
+  [1, Outcome.BadFunction],
+  [2, Outcome.BadAddress],
+  [3, Outcome.BadData],
+  [4, Outcome.DeviceFailure],
+  [5, Outcome.Acknowledge],
+  [6, Outcome.Busy],
+  [7, Outcome.NegativeAcknowledge],
+  [8, Outcome.MemoryParity],
+  [10, Outcome.NoGatewayPath],
+  [11, Outcome.NoSuchUnit],
+]);
+
+export const EXCEPTION_CODES: readonly number[] = [...EXCEPTIONS.keys()];
+
+/** Unknown codes, and the meaningless 0, still say that the device did not do what was asked. */
+export const outcomeWithCode = (code: number): Outcome => EXCEPTIONS.get(code) ?? Outcome.DeviceFailure;
 
 /** Enough for the largest Modbus request or reply: 125 registers, or 2000 bits. */
 const MOST_WORDS = 125;
@@ -54,6 +82,8 @@ export class Transaction {
   /** The master's own number for the request. */
   id: number;
   unit: number;
+  /** The master's address without its port; empty if it has none. */
+  master = '';
   functionCode: number;
   readAddress: number;
   /** 0 for a function that reads nothing. */

@@ -118,10 +118,10 @@ describe('delayed replies', () => {
   test('a later reply does not overtake one that is held', async () => {
     const { door, master } = await serve();
     const connection = await master();
-    door.addedDelay = 150 * MILLISECOND;
+    door.wire.add({ fault: { type: 'delay', time: 150 * MILLISECOND }, random: Math.random, struck: 0 });
     connection.send(probe(1));
     await eventually(() => door.requests).toBe(1);
-    door.addedDelay = 0;
+    door.wire.reset();
     expect([await connection.ask(probe(2)), await connection.reply()]).toEqual([probeReply(1), probeReply(2)]);
   });
 
@@ -168,7 +168,7 @@ describe('memory stays bounded', () => {
 
   test('no more requests are taken while the queue of delayed replies is full', async () => {
     const { door, master } = await serve(SMALL_NODE, { traced: false });
-    door.addedDelay = 60 * SECOND;
+    door.wire.add({ fault: { type: 'delay', time: 60 * SECOND }, random: Math.random, struck: 0 });
     (await master()).socket.write(flood());
     expect((await plateau(() => door.requests)) * REPLY_SIZE).toBeLessThan(2e6);
   });

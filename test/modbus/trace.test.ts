@@ -72,6 +72,12 @@ test('outcomes have their exception codes, and functions their names', () => {
     BadData: 3,
     TooManyRegisters: 3,
     TooManyBits: 3,
+    NoSuchUnit: 11,
+    Acknowledge: 5,
+    Busy: 6,
+    NegativeAcknowledge: 7,
+    MemoryParity: 8,
+    NoGatewayPath: 10,
     Pending: 0,
   });
   expect([15, 99].map(functionName)).toEqual(['Write Multiple Coils', 'Unknown Function']);

@@ -100,7 +100,7 @@ describe('a link through the network', () => {
 
   test('holds a reply back by the delay of the door, and loses it if the cable is pulled meanwhile', () => {
     const { door, write, runTo, replies } = connect();
-    door.addedDelay = 35 * MILLISECOND;
+    door.wire.add({ fault: { type: 'delay', time: 35 * MILLISECOND }, random: Math.random, struck: 0 });
     write(7);
     runTo(100);
     write(8);

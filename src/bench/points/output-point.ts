@@ -48,7 +48,7 @@ export class OutputPoint implements Point, Witness {
   }
 
   get silence(): Microseconds {
-    return this.door.clock.now - this.door.lastExchange;
+    return this.door.silenceOf(this.channel);
   }
 
   refusal(value: number): string | undefined {

@@ -3,6 +3,7 @@ import type { EventStream } from '../../core/events.ts';
 import { Signal, type SignalTable } from '../../core/signals.ts';
 import { type Channel, isDigital, isInput } from '../../io/channel.ts';
 import type { ChannelListing } from '../../plant/plant.ts';
+import { linkStatus } from '../listeners-protocols.ts';
 import type { Rack, RackNode } from '../rack.ts';
 import { channelNamed, channelNames } from './addressing.ts';
 import { ChangeLog } from './change-log.ts';
@@ -119,7 +120,7 @@ export class Wiring {
   }
 
   private status({ door }: RackNode): Map<string, () => number> {
-    const own = [...door.device.status, ['connections', () => door.connections] as const];
+    const own = [...door.device.status, ...linkStatus(door)];
     return new Map(own.map(([name, read]) => [`device.${name}`, read]));
   }
 

@@ -1,8 +1,9 @@
-import { type Clock, formatDuration, toMs } from '../../core/clock.ts';
-import type { Command, Fault } from '../../core/commands.ts';
+import { type Clock, toMs } from '../../core/clock.ts';
+import type { Command } from '../../core/commands.ts';
 import type { EventStream } from '../../core/events.ts';
 import { formatValue, type SignalTable } from '../../core/signals.ts';
 import type { Intervention } from '../../report/document/index.ts';
+import { faultDetail } from '../faults.ts';
 import type { Rack } from '../rack.ts';
 
 const MOST_LISTED = 300;
@@ -10,15 +11,6 @@ const MOST_LISTED = 300;
 const MOST_LISTED_OF_A_KIND = 30;
 
 type Deed = Omit<Intervention, 'atMs'>;
-
-function faultDetail(fault: Fault): string {
-  if (fault.type === 'delay') return `delay of ${formatDuration(fault.time)}`;
-  if (fault.type === 'drift') return `drift of ${fault.rate} in ${formatDuration(fault.per)}`;
-  const settings = Object.entries(fault)
-    .filter(([key, value]) => !['type', 'node', 'signal'].includes(key) && value !== undefined)
-    .map(([key, value]) => `${key} ${value}`);
-  return [fault.type, ...settings].join(', ');
-}
 
 /** What was done to a bench besides setting its inputs. It starts with the bench, since a model may force at load. */
 export class Interventions {
@@ -81,7 +73,7 @@ export class Interventions {
     }
   }
 
-  private list(deed: Deed): void {
+  list(deed: Deed): void {
     const kind = `${deed.action} ${deed.target}`;
     const count = (this.counts.get(kind) ?? 0) + 1;
     this.counts.set(kind, count);

@@ -2,10 +2,11 @@ import { type Command, Option } from 'commander';
 import type { Shard } from '../../campaign/shard.ts';
 import type { Microseconds } from '../../core/clock.ts';
 import type { Endpoint } from '../../protocols/listen.ts';
-import { collect, type ListenFlags, option, parseEndpoint, parseTime, withEnvironment } from '../options.ts';
+import { addFieldbusOptions, type FieldbusFlags, withFieldbusEnvironment } from '../fieldbus-options.ts';
+import { collect, option, parseEndpoint, parseTime } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
-export interface RunFlags extends ListenFlags {
+export interface RunFlags extends FieldbusFlags {
   program?: string[];
   node?: string;
   plc?: 'builtin' | 'external';
@@ -25,8 +26,7 @@ export interface RunFlags extends ListenFlags {
 }
 
 export function addRunCommand(program: Command, terminal: Terminal): void {
-  program
-    .command('run')
+  addFieldbusOptions(program.command('run'))
     .description('run scenarios and give a verdict: exit status 0 PASS, 1 FAIL, 2 a bad file, 3 ERROR')
     .argument('<scenario...>', 'scenario files, or folders of them')
     .addOption(option.program())
@@ -34,8 +34,6 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .addOption(
       new Option('--plc <kind>', 'external: wait for a real PLC and run in real time').choices(['builtin', 'external']),
     )
-    .addOption(option.host())
-    .addOption(option.port())
     .option('--connect-timeout <time>', 'how long to wait for a real PLC (default: 60s)', parseTime)
     .option('--plc-server <host:port>', "a real PLC's own Modbus server, for aliases of type plc", parseEndpoint)
     .addOption(option.agentPort())
@@ -56,6 +54,6 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .addOption(option.verbose())
     .action(async (paths: string[], flags: RunFlags) => {
       const { runAndReport, watchAndReport } = await import('../run-and-report.ts');
-      await (flags.watch ? watchAndReport : runAndReport)(paths, withEnvironment(flags, terminal), terminal);
+      await (flags.watch ? watchAndReport : runAndReport)(paths, withFieldbusEnvironment(flags, terminal), terminal);
     });
 }

@@ -2,6 +2,7 @@ import type { Microseconds } from '../../core/clock.ts';
 import type { Door } from '../../io/door.ts';
 import type { Link } from '../../io/link.ts';
 import { Outcome, Transaction } from '../../io/transaction.ts';
+import type { Passage } from '../../io/wire-faults.ts';
 import type { FrameSizes } from '../frame-sizes.ts';
 import { Exchange, type Parties, type Path } from './exchange.ts';
 import { Tally } from './tally.ts';
@@ -11,6 +12,7 @@ class Call implements Parties {
   readonly exchange: Exchange;
   readonly carried = new Transaction('builtin');
   outcome: Outcome = Outcome.Pending;
+  passage: Passage | undefined = undefined;
 
   constructor(
     private readonly link: DoorLink,
@@ -37,12 +39,14 @@ class Call implements Parties {
   }
 
   serve(): number {
-    this.outcome = this.link.door.serve(this.carried);
-    return this.link.sizes.reply(this.carried, this.outcome);
+    const { door, sizes } = this.link;
+    this.passage = door.wire.any ? door.wire.passage([this.carried]) : undefined;
+    this.outcome = this.passage ? this.passage.exchange(this.carried) : door.serve(this.carried);
+    return this.outcome === Outcome.Pending ? 0 : sizes.reply(this.carried, this.outcome);
   }
 
   replyDelay(): Microseconds {
-    return this.link.door.replyDelay;
+    return this.link.door.replyDelay + (this.passage?.lateness ?? 0);
   }
 
   retransmitted(): void {
@@ -88,7 +92,8 @@ export class DoorLink implements Link {
   }
 
   private deliver(): void {
-    const { carried, outcome } = this.call;
+    const { carried, outcome, passage } = this.call;
+    passage?.arrived();
     if (outcome === Outcome.Ok) this.request!.read.set(carried.read);
     this.request = undefined;
     this.tally.record(this.path.scheduler.now - this.sentAt);

@@ -24,7 +24,7 @@ export interface Path {
 export interface Parties {
   /** While true, the slave neither hears nor is heard. */
   isUnplugged(): boolean;
-  /** The request has reached the slave. Returns the size of the reply. */
+  /** The request has reached the slave. Returns the size of the reply, or 0 if there is none. */
   serve(): number;
   /** How long the slave holds back a reply that is ready. */
   replyDelay(): Microseconds;
@@ -81,7 +81,7 @@ export class Exchange implements FrameOwner {
     const { now } = scheduler;
     this.turn(true, this.parties.serve());
     processor.freeAt = Math.max(now, processor.freeAt) + processor.processing;
-    if (this.abandoned) return;
+    if (this.abandoned || this.bytes === 0) return;
     const readyAt = processor.freeAt + this.parties.replyDelay();
     if (readyAt > now) this.timer.set(readyAt);
     else this.transmit();

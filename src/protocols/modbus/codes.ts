@@ -1,4 +1,4 @@
-import { FunctionCode, Outcome } from '../../io/transaction.ts';
+import { EXCEPTION_CODES, FunctionCode, Outcome, outcomeWithCode } from '../../io/transaction.ts';
 
 /** Set in the function code of a reply that carries an exception. */
 export const EXCEPTION_FLAG = 0x80;
@@ -10,6 +10,7 @@ const FUNCTION_NAMES: Readonly<Record<number, string>> = {
   [FunctionCode.ReadInputRegisters]: 'Read Input Registers',
   [FunctionCode.WriteSingleCoil]: 'Write Single Coil',
   [FunctionCode.WriteSingleRegister]: 'Write Single Register',
+  [FunctionCode.Diagnostics]: 'Diagnostics',
   [FunctionCode.GetCommEventCounter]: 'Get Comm Event Counter',
   [FunctionCode.WriteMultipleCoils]: 'Write Multiple Coils',
   [FunctionCode.WriteMultipleRegisters]: 'Write Multiple Registers',
@@ -19,13 +20,18 @@ const FUNCTION_NAMES: Readonly<Record<number, string>> = {
 
 export const functionName = (functionCode: number): string => FUNCTION_NAMES[functionCode] ?? 'Unknown Function';
 
-const EXCEPTIONS = [
-  { name: 'No Exception', outcome: Outcome.Ok },
-  { name: 'Illegal Function', outcome: Outcome.BadFunction },
-  { name: 'Illegal Data Address', outcome: Outcome.BadAddress },
-  { name: 'Illegal Data Value', outcome: Outcome.BadData },
-  { name: 'Slave Device Failure', outcome: Outcome.DeviceFailure },
-] as const;
+const EXCEPTION_NAMES: Readonly<Record<number, string>> = {
+  1: 'Illegal Function',
+  2: 'Illegal Data Address',
+  3: 'Illegal Data Value',
+  4: 'Slave Device Failure',
+  5: 'Acknowledge',
+  6: 'Slave Device Busy',
+  7: 'Negative Acknowledge',
+  8: 'Memory Parity Error',
+  10: 'Gateway Path Unavailable',
+  11: 'Gateway Target Failed to Respond',
+};
 
 /** The Modbus exception that reports an outcome; 0 where there is none to report. */
 export function exceptionCode(outcome: Outcome): number {
@@ -43,12 +49,12 @@ export function exceptionCode(outcome: Outcome): number {
     case Outcome.TooManyRegisters:
     case Outcome.TooManyBits:
       return 3;
-    case Outcome.DeviceFailure:
-      return 4;
+    default:
+      return EXCEPTION_CODES.find((code) => outcomeWithCode(code) === outcome)!;
   }
 }
 
-export const exceptionName = (outcome: Outcome): string => EXCEPTIONS[exceptionCode(outcome)]!.name;
+export const exceptionName = (outcome: Outcome): string => EXCEPTION_NAMES[exceptionCode(outcome)]!;
 
-/** Busy, gateway and unknown codes, and the meaningless 0, all say that the device did not do what was asked. */
-export const outcomeOfException = (code: number): Outcome => EXCEPTIONS[code]?.outcome || Outcome.DeviceFailure;
+/** As a master takes it: to that, a busy device and a silent unit have simply failed. */
+export const outcomeOfException = (code: number): Outcome => outcomeWithCode(code <= 3 ? code : 4);

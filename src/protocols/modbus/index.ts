@@ -1,4 +1,5 @@
+export type { ConnectionEvent } from '../binding.ts';
 export { exceptionCode, functionName } from './codes.ts';
 export { ModbusTcpClient } from './tcp-client.ts';
-export { type ConnectionEvent, ModbusTcpServer, type ModbusTcpServerOptions } from './tcp-server.ts';
+export { ModbusTcpServer } from './tcp-server.ts';
 export { traceLines } from './trace.ts';

@@ -20,6 +20,12 @@ export function putHeader(bytes: Uint8Array, start: number, end: number, { id, u
   bytes[start + UNIT_AT] = unit;
 }
 
+/** The frame has no checksum to spoil, so it gets an id and a function that no master could take for its own. */
+export function garbleFrame(bytes: Uint8Array, start: number): void {
+  bytes[start]! ^= 0xff;
+  bytes[start + HEADER_SIZE]! ^= 0x40;
+}
+
 export type HeaderFault = typeof Outcome.BadProtocol | typeof Outcome.BadLength;
 
 /** The bytes are valid only during the call. */
@@ -39,6 +45,13 @@ export class FrameReader {
 
   get isMidFrame(): boolean {
     return this.unfinished !== undefined;
+  }
+
+  /** Nothing more will come to finish the frame under way. */
+  end(): void {
+    const { unfinished } = this;
+    this.unfinished = undefined;
+    if (unfinished) this.handler.badFrame(unfinished, 0, unfinished.length, Outcome.BadLength);
   }
 
   push(chunk: Uint8Array): void {

@@ -25,6 +25,8 @@ export function decodeRequest(bytes: Uint8Array, start: number, end: number, req
       return size === 5 ? decodeSingleWrite(bytes, start + 1, request, 1) : Outcome.BadLength;
     case FunctionCode.MaskWriteRegister:
       return size === 7 ? decodeSingleWrite(bytes, start + 1, request, 2) : Outcome.BadLength;
+    case FunctionCode.Diagnostics:
+      return size === 5 ? decodeDiagnostics(bytes, start + 1, request) : Outcome.BadLength;
     case FunctionCode.GetCommEventCounter:
       return size === 1 ? Outcome.Ok : Outcome.BadLength;
     case FunctionCode.WriteMultipleCoils:
@@ -41,6 +43,12 @@ function decodeRead(bytes: Uint8Array, at: number, request: Transaction): Outcom
   request.readAddress = wordAt(bytes, at);
   request.readCount = wordAt(bytes, at + 2);
   return request.readCount === 0 ? Outcome.BadData : Outcome.Ok;
+}
+
+function decodeDiagnostics(bytes: Uint8Array, at: number, request: Transaction): Outcome {
+  request.readAddress = wordAt(bytes, at);
+  request.written[0] = wordAt(bytes, at + 2);
+  return Outcome.Ok;
 }
 
 function decodeSingleWrite(bytes: Uint8Array, at: number, request: Transaction, operands: number): Outcome {
@@ -87,6 +95,8 @@ export function encodeReply(bytes: Uint8Array, start: number, request: Transacti
     case FunctionCode.ReadInputRegisters:
     case FunctionCode.ReadWriteMultipleRegisters:
       return putWords(bytes, start + 1, request.read, request.readCount);
+    case FunctionCode.Diagnostics:
+      return putWord(bytes, putWord(bytes, start + 1, request.readAddress), request.read[0]!);
     case FunctionCode.GetCommEventCounter:
       return putWord(bytes, putWord(bytes, start + 1, request.read[0]!), request.read[1]!);
     default:

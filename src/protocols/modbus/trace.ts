@@ -2,9 +2,9 @@ import type { Device } from '../../io/device.ts';
 import { hex } from '../../io/hex.ts';
 import { addressesBits, FunctionCode, Outcome, type Transaction } from '../../io/transaction.ts';
 import { exceptionCode, exceptionName, functionName } from './codes.ts';
-import { LARGEST_FRAME } from './mbap.ts';
 
-const outcomeName = (outcome: Outcome): string => Object.entries(Outcome).find(([, each]) => each === outcome)![0];
+export const outcomeName = (outcome: Outcome): string =>
+  Object.entries(Outcome).find(([, each]) => each === outcome)![0];
 
 function heading({ id, unit, functionCode }: Transaction): string {
   return `id=${id} unit=${unit} FC${functionCode} ${functionName(functionCode)}`;
@@ -19,9 +19,10 @@ function values(words: Uint16Array, count: number, bits: boolean): string {
 
 function requestDetails(request: Transaction, device: Device): string[] {
   const { functionCode, readAddress, readCount, writeAddress, writeCount, written } = request;
+  if (functionCode === FunctionCode.Diagnostics) return [`sub-function ${readAddress}, ${hex(written[0]!)}`];
   const bits = addressesBits(functionCode);
   const place = (address: number, count: number, write: boolean) =>
-    `${hex(address)} x${count} (${device.describeAddress(address, { bits, write })})`;
+    `${hex(address)} x${count} (${device.describeAddress(address, { bits, write, unit: request.unit, functionCode })})`;
   const details = [];
   if (writeCount > 0) {
     const operands =
@@ -35,6 +36,7 @@ function requestDetails(request: Transaction, device: Device): string[] {
 }
 
 function replyDetails({ functionCode, read, readCount }: Transaction): string {
+  if (functionCode === FunctionCode.Diagnostics) return hex(read[0]!);
   if (functionCode === FunctionCode.GetCommEventCounter) return `status ${hex(read[0]!)}, ${read[1]} events`;
   return readCount > 0 ? values(read, readCount, addressesBits(functionCode)) : 'done';
 }
@@ -49,11 +51,4 @@ export function traceLines(request: Transaction, outcome: Outcome, device: Devic
   const requestLine = `REQ ${heading(request)}${details && `: ${details}`}`;
   if (outcome === Outcome.Ok) return [requestLine, `RSP ${heading(request)}: ${replyDetails(request)}`];
   return exceptionCode(outcome) === 0 ? [requestLine] : [requestLine, exceptionLine(request, outcome)];
-}
-
-/** Bytes that could not be decoded, and why. */
-export function rawLine(bytes: Uint8Array, outcome: Outcome): string {
-  const shown = Array.from(bytes.subarray(0, LARGEST_FRAME), (byte) => byte.toString(16).padStart(2, '0'));
-  const more = bytes.length > shown.length ? ` and ${bytes.length - shown.length} more bytes` : '';
-  return `RAW ${shown.join(' ').toUpperCase()}${more} (${outcomeName(outcome)})`;
 }

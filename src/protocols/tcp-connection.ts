@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net';
-import { formatDuration, MILLISECOND } from '../../core/clock.ts';
-import type { Door } from '../../io/door.ts';
-import { DelayLine } from './delay-line.ts';
-import { ServerSession, type SessionOutput } from './session.ts';
+import { formatDuration, MILLISECOND } from '../core/clock.ts';
+import type { Door } from '../io/door.ts';
+import type { Passage } from '../io/wire-faults.ts';
+import { type Carrier, Outbox } from './outbox.ts';
+import type { Session, SessionMaker, SessionOutput } from './session.ts';
 
 /** How long a closing connection waits for a master that does not take its last replies. */
 const LINGER_MS = 1000;
@@ -16,10 +17,11 @@ export interface ConnectionListener {
 }
 
 /** One master's socket: its pace, its delayed replies, its idle timeout and its end. */
-export class TcpConnection implements SessionOutput {
+export class TcpConnection implements SessionOutput, Carrier {
   readonly onTrace: ((line: string) => void) | undefined;
-  private readonly session: ServerSession;
-  private readonly delayed = new DelayLine((replies) => this.sendDelayed(replies));
+  readonly master: string;
+  private readonly session: Session;
+  private readonly outbox: Outbox;
   private timer: NodeJS.Timeout | undefined = undefined;
   private lastHeardAt = performance.now();
   private serving = false;
@@ -29,14 +31,21 @@ export class TcpConnection implements SessionOutput {
 
   constructor(
     private readonly socket: Socket,
-    private readonly door: Door,
+    door: Door,
+    makeSession: SessionMaker,
     private readonly listener: ConnectionListener,
   ) {
     this.onTrace = listener.onTrace;
-    this.session = new ServerSession(door, this);
+    this.master = socket.remoteAddress ?? '';
+    this.session = makeSession(door, this);
+    this.outbox = new Outbox(this.session, this);
+    door.connections++;
     socket.on('data', (chunk) => this.receive(chunk));
     socket.on('drain', () => this.pace());
-    socket.on('end', () => this.end(CLOSED_BY_MASTER));
+    socket.on('end', () => {
+      this.outbox.masterLeft();
+      this.end(CLOSED_BY_MASTER);
+    });
     socket.on('error', () => this.destroy('reset by the master'));
     socket.on('close', () => this.destroy(CLOSED_BY_MASTER));
     // As on the device, a new idle timeout applies to later connections only.
@@ -44,14 +53,35 @@ export class TcpConnection implements SessionOutput {
     if (idleTimeout > 0) this.watchIdleness(idleTimeout);
   }
 
-  send(replies: Buffer): void {
-    const delay = this.door.replyDelay;
-    if (delay === 0 && this.delayed.isEmpty) {
-      if (!this.socket.write(replies)) this.pace();
+  get isBehind(): boolean {
+    return this.outbox.isBehind;
+  }
+
+  send(replies: Buffer, passage?: Passage): void {
+    if (passage?.reply === 'reset') {
+      this.socket.resetAndDestroy();
+      this.destroy('reset by a fault');
       return;
     }
-    this.delayed.hold(replies, delay / MILLISECOND);
+    this.outbox.send(replies, passage);
+    if (!this.outbox.isEmpty) this.pace();
+  }
+
+  write(bytes: Buffer): void {
+    if (!this.socket.write(bytes)) this.pace();
+  }
+
+  onReleased(): void {
     this.pace();
+    if (this.ended && this.outbox.isEmpty) this.finish();
+  }
+
+  rebind(door: Door): void {
+    if (!this.ended) {
+      this.door.connections--;
+      door.connections++;
+    }
+    this.session.door = door;
   }
 
   /** Only the reply to the request that caused this still goes out. */
@@ -59,7 +89,7 @@ export class TcpConnection implements SessionOutput {
     this.session.stop();
     this.closeIsDue = true;
     if (this.serving) return;
-    this.delayed.clear();
+    this.outbox.clear();
     if (this.ended) this.finish();
     else if (!this.door.cablePulled) this.end(CLOSED_BY_DEVICE);
     else this.pace();
@@ -68,8 +98,12 @@ export class TcpConnection implements SessionOutput {
   destroy(reason: string): void {
     this.giveUpSlot(reason);
     clearTimeout(this.timer);
-    this.delayed.clear();
+    this.outbox.clear();
     this.socket.destroy();
+  }
+
+  private get door(): Door {
+    return this.session.door;
   }
 
   private receive(chunk: Buffer): void {
@@ -80,15 +114,9 @@ export class TcpConnection implements SessionOutput {
     if (this.closeIsDue && !this.door.cablePulled) this.end(CLOSED_BY_DEVICE);
   }
 
-  private sendDelayed(replies: Buffer): void {
-    if (!this.door.cablePulled) this.socket.write(replies);
-    this.pace();
-    if (this.ended && this.delayed.isEmpty) this.finish();
-  }
-
   /** Takes no more requests while replies pile up, so that a master that never reads costs bounded memory. */
   private pace(): void {
-    if (this.socket.writableNeedDrain || this.delayed.isFull) this.socket.pause();
+    if (this.socket.writableNeedDrain || this.outbox.isFull) this.socket.pause();
     else this.socket.resume();
   }
 
@@ -103,7 +131,7 @@ export class TcpConnection implements SessionOutput {
   private end(reason: string): void {
     if (this.ended) return;
     this.giveUpSlot(reason);
-    if (this.delayed.isEmpty) this.finish();
+    if (this.outbox.isEmpty) this.finish();
   }
 
   private finish(): void {
@@ -116,6 +144,7 @@ export class TcpConnection implements SessionOutput {
     if (this.ended) return;
     this.ended = true;
     this.session.stop();
+    this.door.connections--;
     this.listener.onEnded(reason);
   }
 }

@@ -1,0 +1,55 @@
+import type { Door } from '../io/door.ts';
+import type { Binding, BindingHooks } from '../protocols/binding.ts';
+import type { FieldbusSettings } from '../protocols/listen-schema.ts';
+import { ModbusTcpServer } from '../protocols/modbus/index.ts';
+import type { RackNode } from './rack.ts';
+
+/** What a protocol is opened with. */
+export interface BindingContext extends BindingHooks {
+  readonly node: RackNode;
+  /** The node file's `listen:` and the options together. */
+  readonly settings: FieldbusSettings & { readonly host: string };
+  /** Those that its protocol names, to be counted up. */
+  readonly counters: Record<string, number>;
+}
+
+export interface Protocol {
+  /** For people: `Modbus TCP`. */
+  readonly name: string;
+  /** The setting that turns it on, and says where. */
+  readonly key: keyof FieldbusSettings;
+  /** No two bindings can have the same place on one medium. */
+  readonly medium: 'tcp' | 'udp' | 'serial' | 'ethernet';
+  /** The other settings that it depends on; when one changes, it is opened anew. */
+  readonly uses?: readonly (keyof FieldbusSettings)[];
+  /** A scenario reads each as `device.GROUP.NAME`. */
+  readonly counts?: { readonly group: string; readonly names: readonly string[] };
+  /** Throws a `UserError` if it cannot. What is heavy is imported here, on first use. */
+  open(context: BindingContext): Promise<Binding>;
+}
+
+export const PROTOCOLS: readonly Protocol[] = [
+  {
+    name: 'Modbus TCP',
+    key: 'port',
+    medium: 'tcp',
+    open: (context) => ModbusTcpServer.listen(context.node.door, { ...context, ...socketOf(context, 'port') }),
+  },
+];
+
+function socketOf({ settings }: BindingContext, key: 'port' | `${'udp' | 'rtu' | 'comli'}Port`) {
+  return { host: settings.host, port: settings[key]! };
+}
+
+type Status = [name: string, read: () => number];
+
+/**
+ * What a scenario can read of the ways to a node, by the names after `device.`. A counter of a protocol that the node
+ * is not serving is not a number, so that a check for no errors cannot pass on it.
+ */
+export function linkStatus(door: Door): Status[] {
+  const counters = PROTOCOLS.flatMap(({ counts }) => (counts ? [counts] : [])).flatMap(({ group, names }) =>
+    names.map((name): Status => [`${group}.${name}`, () => door.counters.get(group)?.[name] ?? Number.NaN]),
+  );
+  return [['connections', () => door.connections], ['wire.struck', () => door.wire.struck], ...counters];
+}
