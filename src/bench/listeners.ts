@@ -22,6 +22,8 @@ export interface Listening {
 export interface ListenOptions extends PlanOptions {
   /** Hears of each binding when it opens. */
   readonly onListening?: ((node: string, listening: Listening) => void) | undefined;
+  /** Takes what a person must see, such as a serial device that has gone. */
+  readonly onNotice?: ((message: string) => void) | undefined;
   /** Takes the decoded trace of the network's requests. */
   readonly onTrace?: ((line: string) => void) | undefined;
 }
@@ -139,6 +141,7 @@ export class Listeners {
       settings,
       counters: slot.counters,
       onTrace: onTrace && ((line) => onTrace(named(line))),
+      onNotice: (message) => this.options.onNotice?.(`${slot.placement.node.name}: ${message}`),
       onConnection: (event) => this.report(slot.placement.node.name, event),
     });
   }

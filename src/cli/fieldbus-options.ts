@@ -31,6 +31,12 @@ const OPTIONS: readonly [flags: string, help: string, parse: (text: string) => s
   ],
   ['--serial-format <format>', '8E1 for RTU and 8N1 for COMLI unless given', oneOf(SERIAL_FORMATS)],
   ['--profinet <interface>', 'be a PROFINET IO device on a network interface', String],
+  ['--profinet-station <name>', 'the PROFINET station name at start', String],
+  [
+    '--profinet-ip <mode>',
+    "keep, the default, or accept: a controller may set the interface's address",
+    oneOf(['keep', 'accept']),
+  ],
 ];
 
 /** `--comli-port` is `WAGO_SIM_COMLI_PORT`. */

@@ -2,7 +2,7 @@ import { AgentSocket } from '../bench/agent-socket.ts';
 import type { ListenOptions } from '../bench/listeners.ts';
 import type { Agent } from '../bench/ticking.ts';
 import { formatEndpoint, LOOPBACK } from '../protocols/listen.ts';
-import type { Output } from '../report/terminal.ts';
+import { type Output, printable } from '../report/terminal.ts';
 import { type FieldbusFlags, fieldbusSettings } from './fieldbus-options.ts';
 
 /** Prints where each node listens, and with `-v` the decoded trace. */
@@ -10,6 +10,7 @@ export function listenOptions(flags: FieldbusFlags, output: Output): ListenOptio
   return {
     ...fieldbusSettings(flags),
     onTrace: flags.verbose ? (line) => output.write(`${line}\n`) : undefined,
+    onNotice: (message) => output.write(`${printable(message)}\n`),
     onListening(node, { protocol, where, host = '' }) {
       const local = /^(127\.|::1$)/.test(host);
       const hint = local ? ' (this machine only; --host 0.0.0.0 opens it to a PLC on the network)' : '';

@@ -25,7 +25,8 @@ export class WireFaults {
   /** How many requests have been struck. */
   struck = 0;
   readonly gaps: Gaps;
-  private laid: readonly LaidFault[] = [];
+  /** A new list after each change. */
+  laid: readonly LaidFault[] = [];
 
   constructor(private readonly door: Door) {
     this.gaps = new Gaps(door.device, door.clock);
@@ -49,9 +50,12 @@ export class WireFaults {
     this.update();
   }
 
-  /** Draws the fate of one message from a master. It stands for one request, or in some protocols for several. */
-  passage(requests: readonly Transaction[]): Passage {
-    const striking = this.laid.filter(
+  /**
+   * Draws the fate of one message from a master. It stands for one request, or in some protocols for several.
+   * `among` leaves out the faults that a protocol lays over its frames itself.
+   */
+  passage(requests: readonly Transaction[], among?: (fault: WireFault) => boolean): Passage {
+    const striking = (among ? this.laid.filter(({ fault }) => among(fault)) : this.laid).filter(
       ({ fault, random }) =>
         covers(fault, requests) && (fault.probability === undefined || random() < fault.probability),
     );

@@ -11,6 +11,8 @@ export interface ConnectionEvent {
 export interface BindingHooks {
   /** Gets every request, reply and undecodable frame as a line of text. */
   readonly onTrace?: ((line: string) => void) | undefined;
+  /** Gets what a person must see, trace or no trace. */
+  readonly onNotice?: ((message: string) => void) | undefined;
   readonly onConnection?: ((event: ConnectionEvent) => void) | undefined;
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { port } from '../files/schemas.ts';
+import { port, word } from '../files/schemas.ts';
 import { BAUD_RANGE, HIGHEST_SLAVE, SERIAL_FORMATS } from './serial-settings.ts';
 
 const name = z.string().min(1);
@@ -7,7 +7,7 @@ const slave = z.int().min(1).max(HIGHEST_SLAVE);
 const bit = z.int().min(0).max(16_383);
 const register = z.int().min(0).max(3071);
 
-/** A node file's `listen:`. Each key but `comli_map` has a command-line option of the same name. */
+/** A node file's `listen:`. Most keys have a command-line option of the same name. */
 export const listenSchema = z
   .strictObject({
     host: name.describe('The address to listen on'),
@@ -32,6 +32,10 @@ export const listenSchema = z
     baud: z.int().min(BAUD_RANGE.least).max(BAUD_RANGE.most).describe('The speed of the serial devices'),
     serial_format: z.enum(SERIAL_FORMATS).describe('Data bits, parity and stop bits of the serial devices'),
     profinet: name.describe('The network interface on which to be a PROFINET IO device'),
+    profinet_station: name.describe('The PROFINET station name at start'),
+    profinet_ip: z.enum(['keep', 'accept']).describe("With accept, a controller may set the interface's IP address"),
+    profinet_vendor_id: word.describe('The PROFINET vendor ID'),
+    profinet_device_id: word.describe('The PROFINET device ID'),
   })
   .partial();
 
