@@ -1,0 +1,47 @@
+import { Worker } from 'node:worker_threads';
+import type { Bench } from '../bench/bench.ts';
+import { messageOf, UserError } from '../core/errors.ts';
+import { Feed } from './feed.ts';
+import type { FromServer, ServerSettings } from './protocol.ts';
+
+export interface OpcUaOptions extends ServerSettings {
+  /** Whether clients may write the work unit's command tags. */
+  readonly takesCommands: boolean;
+  /** The server has broken down. The bench goes on without it. */
+  onFailure(message: string): void;
+}
+
+export interface OpcUaServer {
+  readonly port: number;
+  /** Resolves once clients can see this bench in place of the last. */
+  show(bench: Bench): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Starts an OPC UA server on a thread of its own. */
+export async function startOpcUa({ takesCommands, onFailure, ...workerData }: OpcUaOptions): Promise<OpcUaServer> {
+  // The library writes its warnings to the console, so the thread gets one that nobody reads.
+  const worker = new Worker(new URL('worker.js', import.meta.url), { workerData, stdout: true, stderr: true });
+  worker.stdout.resume();
+  worker.stderr.resume();
+  const exited = new Promise<void>((resolve) => worker.once('exit', () => resolve()));
+  const port = await new Promise<number>((resolve, reject) => {
+    worker.once('error', reject);
+    worker.on('message', (message: FromServer) => {
+      if (message.type === 'listening') resolve(message.port);
+      if (message.type === 'failed') reject(new UserError(message.message));
+      if (message.type === 'failed' || message.type === 'stopped') void worker.terminate();
+    });
+  });
+  worker.on('error', (error) => onFailure(messageOf(error)));
+
+  const feed = new Feed(worker, takesCommands);
+  return {
+    port,
+    show: (bench) => Promise.race([feed.show(bench), exited]),
+    close() {
+      feed.stop();
+      return exited;
+    },
+  };
+}
