@@ -58,15 +58,17 @@ export class Rack {
   readonly identity: string;
   private readonly uptime: Clock;
 
-  constructor(entries: readonly NodeEntry[], tick = DEFAULT_TICK) {
-    this.uptime = new Clock(tick);
+  /** With `earlier`, the nodes that it `keeps` stay powered: they take over its doors. */
+  constructor(entries: readonly NodeEntry[], tick = DEFAULT_TICK, earlier?: { rack: Rack; keeps: readonly boolean[] }) {
+    this.uptime = earlier?.rack.uptime ?? new Clock(tick);
     this.identity = JSON.stringify(entries.map(({ name, entry }) => [name, entry.value]));
-    this.nodes = entries.map(({ name, entry }) => {
+    this.nodes = entries.map(({ name, entry }, index) => {
       const definition = readNode(entry);
+      const kept = earlier?.keeps[index] ? earlier.rack.nodes[index] : undefined;
       return {
         name: name ?? definition.name,
         definition,
-        door: new Door(this.uptime, (host) => definition.create(host)),
+        door: kept?.door ?? new Door(this.uptime, (host) => definition.create(host)),
       };
     });
   }

@@ -62,7 +62,8 @@ export class Run {
     try {
       this.recorder?.hashInputs();
       await prelude?.();
-      const over = await tickUntilOver(bench, bench.controller === 'external', { ...controls, onProgress });
+      const realTime = bench.controller === 'external' || Boolean(controls.realTime);
+      const over = await tickUntilOver(bench, realTime, { ...controls, onProgress });
       if (!over) throw new RunError('the run was aborted');
       await bench.plc.remote?.drain();
     } catch (error) {
@@ -81,7 +82,7 @@ export class Run {
     const { checks, episodes } = bench.script.close();
     const recording = this.recorder?.close();
     this.attempt(() => files?.log.close());
-    const shortfall = bench.ending.shortfall ?? bench.script.unfinished;
+    const shortfall = bench.ending.shortfall ?? bench.script.unfinished ?? bench.interventions.spoiled;
     const weigh = () => {
       const own = judge({ checks, errors, shortfall });
       const trace = requirements && traceRequirements(requirements, [{ name: bench.scenario.name, checks, ...own }]);

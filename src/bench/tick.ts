@@ -7,6 +7,7 @@ export class Tick {
   private first!: Stage;
   private second!: Stage;
   private publishing!: Stage;
+  private readonly extras: Stage[] = [];
   private recording: readonly Stage[] = [];
 
   constructor(private readonly bench: Bench) {
@@ -33,6 +34,12 @@ export class Tick {
     this.plan();
   }
 
+  /** Adds a stage before the plant's, for what a person does to the bench. */
+  extend(stage: Stage): void {
+    this.extras.push(stage);
+    this.plan();
+  }
+
   private plan(): void {
     const { bench } = this;
     const { wiring, ageing, script, plugins } = bench;
@@ -47,6 +54,7 @@ export class Tick {
       ...stagesFor(ageing.counters, (counter) => counter.update()),
     ]);
     this.second = inOrder([
+      ...this.extras,
       ...bench.blocks,
       ...stagesFor(plugins, (plugin) => plugin.step()),
       ...stagesFor([...ageing.parameters.values()], (model) => model.update()),

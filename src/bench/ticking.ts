@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { formatDuration, toMs } from '../core/clock.ts';
+import { Clock, formatDuration, toMs } from '../core/clock.ts';
 import { messageOf, RunError } from '../core/errors.ts';
 import type { Listener } from '../core/events.ts';
 import { Pacer } from '../core/pacer.ts';
@@ -19,6 +19,8 @@ export interface RunControls {
   readonly agent?: Agent | undefined;
   /** Logs every transaction, of the built-in PLC and of continuous runs too. */
   readonly trace?: boolean | undefined;
+  /** Holds a run without a real PLC to the wall clock too, so that people can follow it. */
+  readonly realTime?: boolean | undefined;
 }
 
 /** Batches are sized to take about this long, so that Ctrl-C and the progress bar are heard. */
@@ -39,7 +41,10 @@ export async function tickUntilOver(bench: Bench, realTime: boolean, controls: R
   const { clock, events } = bench;
   const env = new PlantEnv();
   env[attach]({ host: bench, driver: 'the agent' });
-  const pacer = new Pacer(clock, (lost) => {
+  // Only a real PLC runs on while the bench stalls. For any other, a slip changes nothing.
+  const slipsMatter = bench.controller === 'external';
+  const pacer = new Pacer(slipsMatter ? clock : new Clock(clock.tick), (lost) => {
+    if (!slipsMatter) return;
     events.emit({ type: 'slip', lostMs: toMs(lost), message: `the clock slipped by ${formatDuration(lost)}` });
   });
 

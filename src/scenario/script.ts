@@ -5,7 +5,7 @@ import type { CheckResult, Episode } from '../core/events.ts';
 import type { Entry } from '../files/entry.ts';
 import { duration } from '../files/schemas.ts';
 import { Invariant } from './checks/invariant.ts';
-import { Ledger } from './checks/ledger.ts';
+import { type Check, Ledger } from './checks/ledger.ts';
 import type { Monitor } from './checks/monitor.ts';
 import { PackMlMonitor } from './checks/packml-monitor.ts';
 import { RateLimit } from './checks/rate-limit.ts';
@@ -73,6 +73,11 @@ export class Script {
 
   get monitors(): Monitor[] {
     return [...this.invariants, ...this.rateLimits, ...this.packml].map(({ monitor }) => monitor);
+  }
+
+  /** Every check that counts towards the verdict, decided or not. */
+  get checks(): readonly Check[] {
+    return this.ledger.proving;
   }
 
   get hasChecks(): boolean {

@@ -50,6 +50,8 @@ export interface ProgramInstance {
   tasks: readonly (() => void)[];
   /** Finds `Main.timer.ET`, `someGlobal`, `GVL.x` or `Main.hours[2]`. `at` is where the user wrote the path. */
   variable(path: string, at?: SourcePosition): PlcVariable;
+  /** Every variable that `variable` gives as a number, with the name of its type. */
+  variables(): Iterable<{ path: string; type: string }>;
   /** A warm restart keeps RETAIN and PERSISTENT variables. Memory, tasks and variables stay valid. */
   restart(kind: 'warm' | 'cold'): void;
 }

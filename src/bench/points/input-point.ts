@@ -64,6 +64,15 @@ export class InputPoint implements Point {
     this.overlayChanged();
   }
 
+  get forcedTo(): number | undefined {
+    return this.forced;
+  }
+
+  /** The types of its sensor faults. */
+  get faults(): string[] {
+    return [...this.distortions.keys(), ...(this.openWire ? ['open_wire'] : [])];
+  }
+
   /** The value after sensor faults. */
   get sensed(): number {
     let { value } = this.signal;

@@ -16,6 +16,8 @@ type Deed = Omit<Intervention, 'atMs'>;
 export class Interventions {
   readonly listed: Intervention[] = [];
   omitted = 0;
+  /** Why the run cannot pass: something besides the scenario may have helped it. */
+  spoiled: string | undefined;
   private readonly counts = new Map<string, number>();
   private readonly forced = new Map<string, number>();
 
@@ -71,6 +73,10 @@ export class Interventions {
       default:
         return undefined;
     }
+  }
+
+  spoil(reason: string): void {
+    this.spoiled ??= reason;
   }
 
   list(deed: Deed): void {

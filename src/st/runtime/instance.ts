@@ -6,6 +6,7 @@ import type { Project } from '../check/project.ts';
 import type { GeneratedProgram } from '../generate/program.ts';
 import { createMemory, type PlcMemory } from '../memory.ts';
 import { positionOf } from '../syntax/source.ts';
+import { listVariables } from './listing.ts';
 import * as numbers from './numbers.ts';
 import * as defects from './openplc-defects.ts';
 import * as strings from './strings.ts';
@@ -55,6 +56,7 @@ export function instantiate(project: Project, { code, sites, hits }: GeneratedPr
     memory,
     tasks: machine.tasks,
     variable: (path, at) => finder.find(path, at),
+    variables: () => listVariables(project),
     restart(kind) {
       clearMemory(memory, project, kind === 'warm');
       machine.restart(kind === 'warm');

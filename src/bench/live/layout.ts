@@ -1,0 +1,47 @@
+import { tableOf } from '../../io/transaction.ts';
+import type { Bench } from '../bench.ts';
+import type { RackNode } from '../rack.ts';
+import type { BenchChannel } from './channels.ts';
+import type { ChannelView, ModuleView, NodeView, SignalView } from './views.ts';
+
+function channelView({ key, channel, point, scaling }: BenchChannel, { signals }: Bench): ChannelView {
+  const { code, type, module, index, auxiliary, name = null, wire } = channel;
+  const signal = point?.signal;
+  const table = tableOf(wire.functionCode);
+  const [min, max] = channel.displayRange;
+  return {
+    ...{ key, code, type, module, index, auxiliary, name },
+    alias: signal && signals.declared.get(signal.name) === signal ? signal.name : null,
+    address: {
+      unit: wire.unit,
+      table,
+      wire: wire.address,
+      manual: String({ coil: 0, discrete: 1, input: 3, holding: 4 }[table] * 10000 + wire.address + 1).padStart(5, '0'),
+    },
+    analog: scaling
+      ? { unit: signal?.unit ?? channel.unit ?? null, scale: scaling.scale, offset: scaling.offset, range: [min, max] }
+      : null,
+    owner: signal?.driver ?? null,
+  };
+}
+
+export function nodeView(node: RackNode, channels: readonly BenchChannel[], bench: Bench): NodeView {
+  const { device } = node.definition;
+  const modules = node.definition.modules.map(({ slot, article, description }): ModuleView => {
+    const own = channels.filter(({ channel }) => channel.slot === slot);
+    return {
+      slot,
+      article,
+      description,
+      designations: [...new Set(own.map(({ channel }) => channel.code.split('.')[0]!))],
+      channels: own.map((channel) => channelView(channel, bench)),
+    };
+  });
+  return { name: node.name, device, modules };
+}
+
+export const signalViews = ({ signals }: Bench): SignalView[] =>
+  [...signals.declared.values()].map(({ name, role, digital, unit = null, driver = null }) => ({
+    ...{ name, role, digital, unit },
+    owner: driver,
+  }));

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import type { z } from 'zod';
+import { messageOf, systemReason, UserError } from '../core/errors.ts';
+import { Entry } from './entry.ts';
+import { readText } from './text.ts';
+
+/** A process that is killed meanwhile leaves the old content or the new, and never a part. */
+export function replaceFile(file: string, text: string): void {
+  try {
+    writeFileAtomic.sync(file, text);
+  } catch (error) {
+    throw new UserError(`cannot write ${file}: ${systemReason(error)}`);
+  }
+}
+
+export class DamagedState extends UserError {}
+
+/** A JSON file that the program keeps for itself. */
+export class StateFile<Schema extends z.ZodType> {
+  constructor(
+    readonly file: string,
+    private readonly schema: Schema,
+  ) {}
+
+  /** Undefined if there is no file yet. */
+  read(): z.output<Schema> | undefined {
+    const { file } = this;
+    if (!existsSync(file)) return undefined;
+    const text = readText(file);
+    try {
+      return Entry.of(JSON.parse(text), { file }).parse(this.schema, 'the state');
+    } catch (error) {
+      const reason = error instanceof UserError ? error.problems[0]!.message : messageOf(error);
+      throw new DamagedState(`the state file is damaged (${reason}); mend it, or move it away to start afresh`, {
+        file,
+      });
+    }
+  }
+
+  /** Reads first, so that a damaged file is never overwritten, and what another process has stored is kept. */
+  update(change: (state: z.output<Schema> | undefined) => z.output<Schema> | undefined): void {
+    const changed = change(this.read());
+    if (changed !== undefined) replaceFile(this.file, `${JSON.stringify(changed, null, 2)}\n`);
+  }
+}
