@@ -26,6 +26,7 @@ test.each([
   ['LEN(s) - 5 < -1', 'TRUE', 'TRUE'],
   ['t * 4 > T#5s', 'TRUE', 'TRUE'],
   ['t * 5 > T#3s', 'TRUE', 'FALSE'],
+  ['TIME_TO_LREAL(T#2s728ms)', '2.728', '2.7279999999999998'],
   ['u * 18446744073709551611 / 7', '2635249153387078800', '5270498306774157603'],
 ])('%s is %s by the standard and %s on OpenPLC', (code, standard, openplc) => {
   expect(run(`ok := (${code}) = ${standard};`).get('ok')).toBe(1);

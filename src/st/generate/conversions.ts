@@ -13,8 +13,10 @@ function unitOf(type: TimeType, dialect: Dialect): number {
   return type.family === 'date' || type.family === 'dateAndTime' ? SECOND : dialect.timeUnit;
 }
 
-const inUnits = (code: string, type: TimeType, dialect: Dialect) =>
-  type === LTIME ? `Math.round(${code} * 1000)` : `(${code} / ${unitOf(type, dialect)})`;
+function inUnits(code: string, type: TimeType, dialect: Dialect): string {
+  if (type === LTIME) return `Math.round(${code} * 1000)`;
+  return dialect.defects ? `addSeconds(${code})` : `(${code} / ${unitOf(type, dialect)})`;
+}
 
 function toInteger(value: Value, to: IntegerType, dialect: Dialect): string {
   const { code, held } = value;

@@ -22,6 +22,9 @@ export function compareStarts(left: string, right: string): number {
   return left < right ? -1 : 1;
 }
 
+/** The fraction is rounded before the whole seconds are added, which can change the last bit. */
+export const addSeconds = (time: number): number => Math.trunc(time / SECOND) + (time % SECOND) / SECOND;
+
 const NANOSECONDS_HELD = 2 ** 31;
 
 /** The fraction of a second is multiplied in 32 bits of nanoseconds, and overflows as on an x86 processor. */
