@@ -1,4 +1,4 @@
-import { dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { DEFAULT_TICK } from '../core/clock.ts';
 import { suggest, UserError } from '../core/errors.ts';
 import { fileNameOf, unusedPath } from '../report/result-files.ts';
@@ -18,6 +18,9 @@ export interface Case {
 }
 
 const withSlashes = (path: string): string => path.replaceAll(sep, '/');
+
+/** A path as results show it: from the working folder. */
+export const shownPath = (path: string): string => withSlashes(relative('', path)) || '.';
 
 /** The deepest folder that holds all the files. */
 export function commonFolder(files: readonly string[]): string {
@@ -53,10 +56,28 @@ export function findCases(paths: readonly string[]): Case[] {
   });
 }
 
+export const folderOf = (cases: readonly Case[]): string => commonFolder(cases.map(({ scenario }) => scenario.file));
+export const suiteNameOf = (cases: readonly Case[]): string => basename(folderOf(cases)) || 'suite';
+
+/** How one thread tells another which scenario it means. */
+export type CaseName = Pick<Scenario, 'file' | 'name'>;
+
+/** Finds scenarios again, and reads each file once. */
+export function caseReader(): (wanted: CaseName) => Scenario {
+  const source = sharedYaml();
+  const casesByFile = new Map<string, Scenario[]>();
+  return ({ file, name }) => {
+    if (!casesByFile.has(file)) casesByFile.set(file, readCases(source(file), source));
+    const scenario = casesByFile.get(file)!.find((each) => each.name === name);
+    if (!scenario) throw new UserError(`the scenario ${name} is no longer here`, { file });
+    return scenario;
+  };
+}
+
 /** The cases with one of the texts in their id or in their file's path below the suite's folder. `*` is any text. */
 export function filterCases(cases: readonly Case[], filters: readonly string[]): readonly Case[] {
   if (filters.length === 0) return cases;
-  const root = commonFolder(cases.map(({ scenario }) => scenario.file));
+  const root = folderOf(cases);
   const chosen = new Set(
     filters.flatMap((filter) => {
       const pattern = new RegExp(filter.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replace(/\*+/g, '.*'), 'iu');

@@ -1,9 +1,8 @@
 import { join, posix } from 'node:path';
 import { UserError } from '../core/errors.ts';
-import { type CodeCoverage, coverageSchema, lcovText, totalsOf } from '../report/coverage.ts';
+import { type CodeCoverage, coverageSchema, totalsOf } from '../report/coverage.ts';
 import type { FileCoverage } from '../st/coverage.ts';
 import { shownPath } from './cases.ts';
-import { writeText } from './suite-files.ts';
 import { digestOf, readJson } from './summary.ts';
 
 const countersOf = ({ units }: FileCoverage): { hits: number }[] =>
@@ -40,11 +39,6 @@ export class CoverageSum {
       for (const [index, counter] of countersOf(sum).entries()) counter.hits += added[index]!.hits;
     }
   }
-}
-
-export function writeCoverage(folder: string, coverage: CodeCoverage): void {
-  writeText(join(folder, 'lcov.info'), lcovText(coverage));
-  writeText(join(folder, 'coverage.json'), `${JSON.stringify(coverage)}\n`);
 }
 
 export function readCoverage(folder: string, digest: string): CodeCoverage {

@@ -1,13 +1,15 @@
-import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
-import { RunError, systemReason, UserError } from '../core/errors.ts';
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { RunError, systemReason } from '../core/errors.ts';
+import type { CodeCoverage } from '../report/coverage.ts';
 import type { RunResult } from '../report/result.ts';
 import { fileNameOf, freshFolder } from '../report/result-files.ts';
-import { isFolder } from '../scenario/discover.ts';
 import { uniqueNames } from './cases.ts';
+import { CoverageSum, readCoverage } from './coverage.ts';
 import { Runner } from './runner.ts';
 import { formatShard } from './shard.ts';
-import { clearSuiteFolder, concludeSuite, type SuiteReportOptions, type SuiteResult } from './suite-files.ts';
+import { type Part, ShardSet } from './shard-set.ts';
+import { clearFolder, concludeSuite, type SuiteReportOptions, type SuiteResult } from './suite-files.ts';
 import { type ListedRun, readListedRun, readSummary, SUITE_FILES, SUMMARY_FILE, type SuiteSummary } from './summary.ts';
 
 export interface MergeOptions extends SuiteReportOptions {
@@ -15,55 +17,32 @@ export interface MergeOptions extends SuiteReportOptions {
   readonly out?: string | undefined;
 }
 
-interface Part {
-  readonly folder: string;
-  readonly summary: SuiteSummary;
-}
-
-/** A suite that was not split is its own only shard. */
-const shardOf = ({ summary }: Part) => summary.shard ?? { index: 1, count: 1 };
-const kinOf = (part: Part): string => `${part.summary.fingerprint} ${shardOf(part).count}`;
-const holds = (outer: string, inner: string): boolean => (resolve(inner) + sep).startsWith(resolve(outer) + sep);
-
-/** A shard's folder, or else the shards' folders just below it, as a download of CI artifacts leaves them. */
-function shardFolders(path: string, out: string): string[] {
-  const isShard = (folder: string) => existsSync(join(folder, SUMMARY_FILE));
-  if (isShard(path) || !isFolder(path)) return [path];
-  const below = readdirSync(path)
-    .sort()
-    .map((name) => join(path, name));
-  const found = below.filter((folder) => isShard(folder) && resolve(folder) !== resolve(out));
-  return found.length > 0 ? found : [path];
-}
-
-/** Gathers the shards of one suite, and all that is wrong with them. */
-class Merger {
-  readonly errors: string[] = [];
-  /** One for each shard that is there and belongs. */
-  readonly parts = new Map<number, Part>();
-
+/** Gathers the results of a suite's shards. */
+class Merger extends ShardSet<SuiteSummary> {
   constructor(
-    folders: readonly string[],
+    paths: readonly string[],
     private readonly out: string,
   ) {
-    const found = folders.flatMap((folder) => {
-      const summary = this.attempt(() => readSummary(join(folder, SUMMARY_FILE)));
-      return summary ? [{ folder, summary }] : [];
-    });
-    const kin = (part: Part) => found.filter((other) => kinOf(other) === kinOf(part)).length;
-    const [model] = found.toSorted((a, b) => kin(b) - kin(a));
-    if (!model) return;
-    for (const part of found) this.admit(part, model);
-
-    const { count } = shardOf(model);
-    for (let index = 1; index <= count; index++) {
-      if (!this.parts.has(index)) this.errors.push(`shard ${formatShard({ index, count })} is missing`);
+    super(paths, out, SUMMARY_FILE, readSummary);
+    for (const { summary } of this.parts.values()) {
+      const shard = formatShard(summary.shard ?? { index: 1, count: 1 });
+      this.errors.push(...summary.errors.map((error) => `shard ${shard}: ${error}`));
     }
+  }
+
+  get coverage(): CodeCoverage | undefined {
+    const shares = [...this.parts.values()].flatMap(({ folder, summary: { coverage: digest } }) =>
+      digest === undefined ? [] : (this.attempt(() => readCoverage(folder, digest)) ?? []),
+    );
+    if (shares.length === 0) return undefined;
+    const sum = new CoverageSum(shares[0]!.root);
+    for (const share of shares) sum.addShard(share);
+    return sum.total;
   }
 
   /** Copies each scenario's results, and records as ERROR any that has none that can be trusted. */
   async gather(scenarios: readonly string[]) {
-    const sources = new Map<string, [Part, ListedRun][]>(scenarios.map((id) => [id, []]));
+    const sources = new Map<string, [Part<SuiteSummary>, ListedRun][]>(scenarios.map((id) => [id, []]));
     for (const part of this.parts.values()) {
       for (const listed of part.summary.runs) {
         if (sources.has(listed.id)) sources.get(listed.id)!.push([part, listed]);
@@ -88,23 +67,7 @@ class Merger {
     return runs;
   }
 
-  private admit(part: Part, model: Part): void {
-    const { folder, summary } = part;
-    const shard = shardOf(part);
-    const twin = this.parts.get(shard.index);
-    if (summary.fingerprint !== model.summary.fingerprint) {
-      const differences = 'its scenarios, input files, options or version of wago-sim differ';
-      this.errors.push(`${folder} is not of the same suite as ${model.folder}: ${differences}`);
-    } else if (shard.count !== shardOf(model).count || shard.index > shard.count) {
-      this.errors.push(`${folder} is shard ${formatShard(shard)}, but the suite was split in ${shardOf(model).count}`);
-    } else if (twin) this.errors.push(`shard ${formatShard(shard)} is given twice: ${twin.folder} and ${folder}`);
-    else {
-      this.parts.set(shard.index, part);
-      this.errors.push(...summary.errors.map((error) => `shard ${formatShard(shard)}: ${error}`));
-    }
-  }
-
-  private copy(part: Part, listed: ListedRun, target: string): RunResult | undefined {
+  private copy(part: Part<SuiteSummary>, listed: ListedRun, target: string): RunResult | undefined {
     const run = this.attempt(() => readListedRun(part.folder, listed));
     if (!run) return undefined;
     try {
@@ -115,34 +78,18 @@ class Merger {
     }
     return run.result;
   }
-
-  private attempt<Content>(read: () => Content): Content | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      this.errors.push(error.message);
-      return undefined;
-    }
-  }
 }
 
 /** Joins shards into the results of the whole suite. Unless each is there once, and intact, the verdict is ERROR. */
 export async function mergeShards(paths: readonly string[], options: MergeOptions = {}): Promise<SuiteResult> {
   const out = options.out ?? freshFolder('suite');
-  const folders = paths.flatMap((path) => shardFolders(path, out));
-  const overlaps = (folder: string) => holds(out, folder) || holds(folder, out);
-  const overlapping = folders.find((folder) => overlaps(folder) && existsSync(join(folder, SUMMARY_FILE)));
-  if (overlapping)
-    throw new UserError(`merging into ${out} would write over the shard ${overlapping}; choose another --out`);
-
-  const merger = new Merger(folders, out);
-  clearSuiteFolder(out);
+  const merger = new Merger(paths, out);
+  clearFolder(out, SUITE_FILES);
   const [first] = merger.parts.values();
   const { name = 'suite', fingerprint = '', filters = [], scenarios = [] } = first?.summary ?? {};
   const runs = await merger.gather(scenarios);
   return concludeSuite(
-    { name, fingerprint, filters, shard: null, scenarios, runs, errors: merger.errors },
+    { name, fingerprint, filters, shard: null, scenarios, runs, coverage: merger.coverage, errors: merger.errors },
     out,
     options,
   );

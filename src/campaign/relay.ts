@@ -1,11 +1,12 @@
 import type { RunControls } from '../bench/ticking.ts';
 import type { BenchEvent } from '../core/events.ts';
 import type { RunResult } from '../report/result.ts';
+import type { FileCoverage } from '../st/coverage.ts';
 
 type ProgressState = Parameters<NonNullable<RunControls['onProgress']>>[0];
 
 /** What a run tells of itself while it goes on. */
-export type RunNote = { event: BenchEvent } | { progress: ProgressState };
+export type RunNote = { event: BenchEvent } | { progress: ProgressState } | { coverage: FileCoverage[] };
 
 export interface SuiteListeners extends Pick<RunControls, 'onEvent' | 'onProgress'> {
   readonly onResult?: ((result: RunResult) => void) | undefined;
@@ -22,10 +23,12 @@ export class Relay {
   constructor(
     private readonly count: number,
     private readonly listeners: SuiteListeners,
+    private readonly onCoverage?: (files: FileCoverage[]) => void,
   ) {}
 
   note(run: number, note: RunNote): void {
-    if ('progress' in note) {
+    if ('coverage' in note) this.onCoverage?.(note.coverage);
+    else if ('progress' in note) {
       this.running.set(run, note.progress);
       this.listeners.onProgress?.(this.count === 1 ? note.progress : this.progress);
     } else if (run === this.results.length) this.listeners.onEvent?.(note.event);

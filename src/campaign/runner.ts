@@ -1,12 +1,15 @@
 import { Bench, type BenchOptions } from '../bench/bench.ts';
+import { compileProgram } from '../bench/controller.ts';
 import { type ExternalOptions, ExternalPlc } from '../bench/external.ts';
 import { Run, type RunSettings } from '../bench/run.ts';
 import { RunError, UserError } from '../core/errors.ts';
 import type { BenchEvent } from '../core/events.ts';
 import { Entry } from '../files/entry.ts';
+import type { Section } from '../report/document/parts.ts';
 import type { RunResult } from '../report/result.ts';
 import { readScenario, type Scenario } from '../scenario/load.ts';
 import type { PromptDesk } from '../scenario/prompt-desk.ts';
+import { CoverageMeter } from '../st/coverage.ts';
 import type { RunNote } from './relay.ts';
 
 export interface RunnerOptions
@@ -15,6 +18,10 @@ export interface RunnerOptions
     ExternalOptions {
   /** The kinds of event that are told of; all, unless given. The logs get every event. */
   readonly eventTypes?: readonly BenchEvent['type'][] | undefined;
+  /** A last section for each run's report. */
+  readonly appendix?: (() => Section) | undefined;
+  /** Counts the statements and branches of the program that run. */
+  readonly coverage?: boolean | undefined;
   /** Sees each bench before its first tick; `onResult` follows. Scenarios then run one at a time, on this thread. */
   readonly onBench?: ((bench: Bench) => void) | undefined;
   /** Brings people to the desk of a scenario that has prompts for them. */
@@ -32,6 +39,7 @@ export interface Errand {
 export class Runner {
   private readonly external: ExternalPlc;
   private readonly benchOptions: BenchOptions;
+  private readonly meters = new WeakMap<Bench, CoverageMeter>();
 
   constructor(private readonly options: RunnerOptions) {
     this.external = new ExternalPlc(options);
@@ -42,7 +50,12 @@ export class Runner {
   assemble(scenario: Scenario): Bench {
     const seeds = scenario.matrix?.fields.get('seed');
     if (seeds && this.options.seed !== undefined) throw seeds.error('the matrix sets the seed, so --seed cannot');
-    const bench = new Bench(scenario, this.benchOptions);
+    const meter = this.options.coverage ? new CoverageMeter() : undefined;
+    const metered: BenchOptions | undefined = meter && {
+      compileProgram: (plc, swap) => compileProgram(plc, swap, meter.compile),
+    };
+    const bench = new Bench(scenario, { ...this.benchOptions, ...metered });
+    if (meter) this.meters.set(bench, meter);
     bench.ending.refuseIfIdle(this.options.agent !== undefined);
     return bench;
   }
@@ -57,7 +70,7 @@ export class Runner {
       return this.giveUp(errand, error.message);
     }
     const settings = { ...this.settingsFor(errand), signal };
-    if (bench.controller !== 'external') return this.execute(bench, settings, errand);
+    if (bench.controller !== 'external') return this.runInVirtualTime(bench, settings, errand);
 
     const { external } = this;
     const { rack } = external;
@@ -79,6 +92,25 @@ export class Runner {
 
   close(): Promise<void> {
     return this.external.close();
+  }
+
+  private async runInVirtualTime(bench: Bench, settings: RunSettings, errand: Errand): Promise<RunResult> {
+    // A report asks for the coverage as soon as the last tick is over.
+    let meter = this.meters.get(bench);
+    const tell = () => {
+      if (meter) errand.tell({ coverage: meter.files });
+      meter = undefined;
+    };
+    const { appendix } = this.options;
+    const withCoverage = appendix && {
+      appendix() {
+        tell();
+        return appendix();
+      },
+    };
+    const result = await this.execute(bench, { ...settings, ...withCoverage }, errand);
+    tell();
+    return result;
   }
 
   private execute(bench: Bench, settings: RunSettings, errand: Errand, awaitPlc?: () => Promise<void>) {

@@ -1,11 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { z } from 'zod';
 import { UserError } from '../core/errors.ts';
 import { isFolder } from '../scenario/discover.ts';
-import { formatShard, MOST_SHARDS, type Shard } from './shard.ts';
-
-export const shardSchema = z.object({ index: z.int().min(1), count: z.int().min(1).max(MOST_SHARDS) }).nullable();
+import { formatShard, type Shard } from './shard.ts';
 
 /** What every kind of campaign says of itself in the file at the top of its folder. */
 export interface ShardSummary {

@@ -1,4 +1,4 @@
-export const MOST_SHARDS = 1000;
+export { MOST_SHARDS } from '../core/shards.ts';
 
 /** One of several parts of a suite. `index` counts from 1. */
 export interface Shard {
@@ -7,6 +7,9 @@ export interface Shard {
 }
 
 export const formatShard = ({ index, count }: Shard): string => `${index}/${count}`;
+
+/** Shards that start in the same second must not share a folder. */
+export const shardFolderName = ({ index, count }: Shard): string => `shard-${index}-of-${count}`;
 
 /** The places of the weights, the heaviest first, and equal ones in their order. */
 export const heaviestFirst = (weights: readonly number[]): number[] =>

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemReason, UserError } from '../core/errors.ts';
+import { type CodeCoverage, coverageSection, lcovText } from '../report/coverage.ts';
 import { readRun, type SavedRun, writeReport } from '../report/document/index.ts';
 import { suiteJunitXml } from '../report/junit.ts';
 import { LogFile } from '../report/log-file.ts';
@@ -16,12 +17,14 @@ export interface SuiteResult extends Pick<SuiteSummary, 'verdict' | 'reason' | '
   readonly results: RunResult[];
   /** The folder with the suite's summary. A single scenario has none. */
   readonly out?: string | undefined;
+  readonly coverage?: CodeCoverage | undefined;
 }
 
 /** A suite whose every run is over. */
 export interface FinishedSuite
   extends Pick<SuiteSummary, 'name' | 'fingerprint' | 'filters' | 'shard' | 'scenarios' | 'errors'> {
   readonly runs: readonly { id: string; folder: string; result: RunResult }[];
+  readonly coverage: CodeCoverage | undefined;
 }
 
 export interface SuiteReportOptions {
@@ -30,10 +33,10 @@ export interface SuiteReportOptions {
 }
 
 /** Should this suite be killed, an earlier PASS must not be taken for its result. */
-export function clearSuiteFolder(folder: string): void {
+export function clearFolder(folder: string, files: readonly string[]): void {
   try {
     mkdirSync(folder, { recursive: true });
-    for (const name of SUITE_FILES) rmSync(join(folder, name), { force: true });
+    for (const name of files) rmSync(join(folder, name), { force: true });
   } catch (error) {
     throw new UserError(`cannot write results to ${folder}: ${systemReason(error)}`);
   }
@@ -78,10 +81,15 @@ function readBack(suite: FinishedSuite, out: string) {
   return { listed, saved, errors };
 }
 
-function writeText(path: string, text: string): void {
+export function writeText(path: string, text: string): void {
   const file = new LogFile(path);
   file.write(text);
   file.flush();
+}
+
+export function writeCoverage(folder: string, coverage: CodeCoverage): void {
+  writeText(join(folder, 'lcov.info'), lcovText(coverage));
+  writeText(join(folder, 'coverage.json'), `${JSON.stringify(coverage)}\n`);
 }
 
 /** Gives a suite its verdict. With a folder, writes its report, its JUnit file and, last, its summary. */
@@ -90,11 +98,11 @@ export async function concludeSuite(
   out: string | undefined,
   { pdf, requirements }: SuiteReportOptions,
 ): Promise<SuiteResult> {
-  const { name, fingerprint, filters, shard, scenarios } = suite;
+  const { name, fingerprint, filters, shard, scenarios, coverage } = suite;
   const results = suite.runs.map(({ result }) => result);
   const trace = requirements && !shard ? traceRequirements(requirements, results) : undefined;
   const gaps = trace?.problems ?? [];
-  if (out === undefined) return { ...judgeSuite(suite, trace), errors: suite.errors, gaps, results };
+  if (out === undefined) return { ...judgeSuite(suite, trace), errors: suite.errors, gaps, results, coverage };
 
   const { listed: runs, saved, errors } = readBack(suite, out);
   const judged = judgeSuite({ ...suite, errors }, trace);
@@ -110,9 +118,15 @@ export async function concludeSuite(
     runs,
     errors,
     gaps,
+    coverage: coverage && digestOf(coverage),
   };
   try {
-    await writeReport(out, { title, runs: saved, ...judged, trace }, { pdf });
+    await writeReport(
+      out,
+      { title, runs: saved, ...judged, trace },
+      { pdf, appendix: coverage && (() => coverageSection(coverage)) },
+    );
+    if (coverage) writeCoverage(out, coverage);
     const named = suite.runs.map(({ id, result }) => ({ ...result, name: id }));
     writeText(join(out, 'junit.xml'), suiteJunitXml(title, named, { errors, gaps }));
     writeText(join(out, SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
@@ -120,5 +134,5 @@ export async function concludeSuite(
     discardFiles(out, SUITE_FILES);
     throw error;
   }
-  return { ...judged, errors, gaps, results, out };
+  return { ...judged, errors, gaps, results, out, coverage };
 }

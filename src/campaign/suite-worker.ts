@@ -1,6 +1,5 @@
-import { UserError } from '../core/errors.ts';
 import type { RunResult } from '../report/result.ts';
-import { readCases, type Scenario, sharedYaml } from '../scenario/load.ts';
+import { caseReader } from './cases.ts';
 import { serveTasks } from './pool/serve.ts';
 import type { RunNote } from './relay.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
@@ -13,16 +12,9 @@ export interface SuiteWork {
 
 await serveTasks<SuiteWork, RunNote, RunResult>(({ options, runs }) => {
   const runner = new Runner(options);
-  const source = sharedYaml();
-  const casesByFile = new Map<string, Scenario[]>();
-  const load = (file: string, name: string) => {
-    if (!casesByFile.has(file)) casesByFile.set(file, readCases(source(file), source));
-    const scenario = casesByFile.get(file)!.find((each) => each.name === name);
-    if (!scenario) throw new UserError(`the scenario ${name} is no longer here`, { file });
-    return runner.assemble(scenario);
-  };
+  const scenarioOf = caseReader();
   return (task, tell, signal) => {
     const { file, name, folder } = runs[task]!;
-    return runner.run({ name, folder, tell }, () => load(file, name), signal);
+    return runner.run({ name, folder, tell }, () => runner.assemble(scenarioOf({ file, name })), signal);
   };
 });

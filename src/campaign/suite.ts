@@ -1,24 +1,24 @@
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import type { Bench } from '../bench/bench.ts';
-import { inputFiles } from '../bench/recorder/files.ts';
 import { RunError, UserError } from '../core/errors.ts';
-import { VERSION } from '../core/version.ts';
+import { coverageSection } from '../report/coverage.ts';
 import type { RunResult } from '../report/result.ts';
 import { discardFiles, freshFolder } from '../report/result-files.ts';
-import { type Case, commonFolder, filterCases, findCases, leastMsOf } from './cases.ts';
+import { type Case, filterCases, findCases, folderOf, leastMsOf, shownPath, suiteNameOf } from './cases.ts';
+import { CoverageSum } from './coverage.ts';
+import { Inputs } from './inputs.ts';
 import { Pool } from './pool/pool.ts';
 import { Relay, type RunNote, type SuiteListeners } from './relay.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
-import { itemsOfShard, type Shard } from './shard.ts';
-import { FileStamps } from './stamps.ts';
-import { clearSuiteFolder, concludeSuite, type SuiteResult } from './suite-files.ts';
+import { itemsOfShard, type Shard, shardFolderName } from './shard.ts';
+import { clearFolder, concludeSuite, type SuiteResult, writeCoverage } from './suite-files.ts';
 import type { SuiteWork } from './suite-worker.ts';
-import { digestOf, SUMMARY_FILE } from './summary.ts';
+import { COVERAGE_FILES, SUITE_FILES, SUMMARY_FILE } from './summary.ts';
 
 /** So many checked benches are kept until their turn. A large matrix would not fit in memory. */
 const MOST_BENCHES_KEPT = 64;
 
-export interface RunOptions extends RunnerOptions, SuiteListeners {
+export interface RunOptions extends Omit<RunnerOptions, 'appendix' | 'compileProgram'>, SuiteListeners {
   /**
    * The folder for the result files, with a folder in it for each of several scenarios. True makes a new one under
    * `out/`. Left out, no files are written.
@@ -39,8 +39,8 @@ export interface RunOptions extends RunnerOptions, SuiteListeners {
 export class Suite {
   /** Whether it is one scenario, whose files need no summary around them. */
   readonly single: boolean;
-  private readonly stamps = new FileStamps();
-  private readonly inputHashes: string[][] = [];
+  private readonly inputs = new Inputs();
+  private readonly coverage: CoverageSum | undefined;
   private readonly name: string;
   private readonly chosen: readonly Case[];
   /** Those of this shard. */
@@ -57,72 +57,72 @@ export class Suite {
     const { shard, filters = [] } = options;
     const all = findCases(paths);
     this.single = all.length === 1 && !shard && !all[0]!.scenario.matrix;
-    this.name = basename(commonFolder(all.map(({ scenario }) => scenario.file))) || 'suite';
+    this.name = suiteNameOf(all);
+    const coverage = options.coverage ? new CoverageSum(shownPath(folderOf(all))) : undefined;
+    this.coverage = coverage;
     this.chosen = filterCases(all, filters);
     this.own = shard ? itemsOfShard(this.chosen, leastMsOf, shard) : this.chosen;
-    this.runner = new Runner(this.single ? options : { ...options, pdf: false, requirements: undefined });
+    this.runner = new Runner(
+      this.single
+        ? { ...options, appendix: coverage && (() => coverageSection(coverage.total)) }
+        : { ...options, pdf: false, requirements: undefined },
+    );
     this.oneAtATime = options.agent !== undefined || options.onBench !== undefined;
 
+    let hasProgram = false;
     for (const each of this.chosen) {
       const bench = this.runner.assemble(each.scenario);
-      if (!this.single || options.onInputs) this.noteInputs(bench);
+      if (!this.single || options.onInputs) {
+        const files = this.inputs.add(bench);
+        options.onInputs?.(files);
+      }
+      hasProgram ||= bench.controller === 'builtin';
       const isOwn = this.own.includes(each);
       // Workers would also take from a real-time run the processor that it needs.
       if (isOwn && (bench.controller === 'external' || bench.script.prompts.needed)) this.oneAtATime = true;
       if (isOwn && this.benches.size < MOST_BENCHES_KEPT) this.benches.set(each, bench);
       else bench.close();
     }
+    if (coverage && !hasProgram) throw new UserError('--coverage needs a scenario that runs on the built-in PLC');
   }
 
   async run(): Promise<SuiteResult> {
     const { options, own, single } = this;
-    const out = options.out === true ? freshFolder(single ? own[0]!.id : this.folderName) : options.out;
+    const folderName = options.shard ? shardFolderName(options.shard) : 'suite';
+    const out = options.out === true ? freshFolder(single ? own[0]!.id : folderName) : options.out;
     if (single) {
-      if (out !== undefined) discardFiles(out, [SUMMARY_FILE]);
+      if (out !== undefined) discardFiles(out, [SUMMARY_FILE, ...COVERAGE_FILES]);
       const { results } = await this.runAll([out]);
-      return { verdict: results[0]!.verdict, reason: results[0]!.reason, errors: [], gaps: [], results };
+      const coverage = this.coverage?.total;
+      if (coverage && out !== undefined) writeCoverage(out, coverage);
+      return { verdict: results[0]!.verdict, reason: results[0]!.reason, errors: [], gaps: [], results, coverage };
     }
 
-    if (out !== undefined) clearSuiteFolder(out);
+    if (out !== undefined) clearFolder(out, SUITE_FILES);
     const scenarios = this.chosen.map(({ id }) => id);
     const { seed, plc, filters = [], shard = null } = options;
-    const fingerprint = digestOf([VERSION, scenarios, seed, plc, this.inputHashes]);
+    const fingerprint = this.inputs.fingerprint(scenarios, seed, plc, Boolean(this.coverage));
 
     const { results, accidents } = await this.runAll(own.map(({ folder }) => out && join(out, folder)));
-    // Workers read the files later than this thread did, so one verdict could be about two programs.
-    const errors = [...accidents, ...this.stamps.changed.map((file) => `${file} changed while the suite ran`)];
+    const errors = [...accidents, ...this.inputs.changes];
     const runs = own.map(({ id, folder }, place) => ({ id, folder, result: results[place]! }));
     const suite = { name: this.name, fingerprint, filters: [...filters], shard, scenarios, runs, errors };
-    return concludeSuite(suite, out, options);
-  }
-
-  private noteInputs(bench: Bench): void {
-    const inputs = inputFiles(bench);
-    const files = inputs.map(({ path }) => (isAbsolute(path) ? path : join(dirname(bench.scenario.file), path)));
-    this.inputHashes.push(inputs.map(({ sha256 }) => sha256));
-    this.stamps.add(files);
-    this.options.onInputs?.(files);
-  }
-
-  /** Shards that start in the same second must not share a folder. */
-  private get folderName(): string {
-    const { shard } = this.options;
-    return shard ? `shard-${shard.index}-of-${shard.count}` : 'suite';
+    return concludeSuite({ ...suite, coverage: this.coverage?.total }, out, options);
   }
 
   private async runAll(folders: readonly (string | undefined)[]) {
     const { own, runner, options } = this;
-    const { program, node, env, plc, seed, trace } = options;
+    const { program, node, env, plc, seed, trace, coverage } = options;
     const eventTypes = options.onEvent ? options.eventTypes : [];
     const runs = own.map(({ scenario: { file, name } }, place) => ({ file, name, folder: folders[place] }));
-    const relay = new Relay(own.length, options);
+    const relay = new Relay(own.length, options, (files) => this.coverage?.addRun(files));
 
     const pool = new Pool<SuiteWork, RunNote, RunResult>({
       leastMs: own.map(leastMsOf),
       jobs: this.oneAtATime ? 1 : (options.jobs ?? 1),
       worker: {
         module: new URL('suite-worker.js', import.meta.url),
-        data: { options: { program, node, env, plc, seed, trace, eventTypes }, runs },
+        data: { options: { program, node, env, plc, seed, trace, coverage, eventTypes }, runs },
       },
       signal: options.signal,
       perform: (task, tell, signal) => {

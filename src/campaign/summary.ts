@@ -5,11 +5,20 @@ import { UserError } from '../core/errors.ts';
 import { Entry } from '../files/entry.ts';
 import { readText } from '../files/text.ts';
 import { readRun, type SavedRun } from '../report/document/index.ts';
-import { MOST_SHARDS } from './shard.ts';
+import { shardSchema } from '../report/grading.ts';
 
 export const SUMMARY_FILE = 'suite.json';
+export const COVERAGE_FILES = ['coverage.json', 'lcov.info'];
 /** What a suite, or a single run before it, writes at the top of its folder. */
-export const SUITE_FILES = [SUMMARY_FILE, 'result.json', 'recording.json', 'junit.xml', 'report.html', 'report.pdf'];
+export const SUITE_FILES = [
+  SUMMARY_FILE,
+  ...COVERAGE_FILES,
+  'result.json',
+  'recording.json',
+  'junit.xml',
+  'report.html',
+  'report.pdf',
+];
 
 export const verdictSchema = z.enum(['PASS', 'FAIL', 'ERROR']);
 
@@ -31,7 +40,7 @@ const summarySchema = z.object({
   /** Equal for shards of the same scenarios, input files, options and version of wago-sim. */
   fingerprint: z.string(),
   filters: z.array(z.string()),
-  shard: z.object({ index: z.int().min(1), count: z.int().min(1).max(MOST_SHARDS) }).nullable(),
+  shard: shardSchema,
   /** The id of every scenario of the suite, those of other shards included. */
   scenarios: z.array(z.string()),
   runs: z.array(runSchema),
@@ -39,6 +48,8 @@ const summarySchema = z.object({
   errors: z.array(z.string()),
   /** Gaps in the traceability. */
   gaps: z.array(z.string()),
+  /** The digest of `coverage.json`, if coverage was measured. */
+  coverage: z.string().optional(),
 });
 
 /** The content of `suite.json`. */

@@ -7,11 +7,13 @@ import { addDemoCommand } from './commands/demo.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addMapCommand } from './commands/map.ts';
 import { addMergeCommand } from './commands/merge.ts';
+import { addMutateCommand } from './commands/mutate.ts';
 import { addNetCommand } from './commands/net.ts';
 import { addPlcCommand } from './commands/plc.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addSimCommand } from './commands/sim.ts';
+import { addSweepCommand } from './commands/sweep.ts';
 import { addValidateCommand } from './commands/validate.ts';
 import { EXIT_STATUS, type Surroundings, type Terminal } from './terminal.ts';
 
@@ -19,6 +21,8 @@ const COMMANDS = [
   addDemoCommand,
   addInitCommand,
   addRunCommand,
+  addMutateCommand,
+  addSweepCommand,
   addMergeCommand,
   addCompareCommand,
   addServeCommand,

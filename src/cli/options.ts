@@ -32,6 +32,12 @@ export function parseShard(text: string): Shard {
   throw new InvalidArgumentError(`Give it as I/N, such as 2/4, with I from 1 to N and N at most ${MOST_SHARDS}.`);
 }
 
+function parsePercentage(text: string): number {
+  const percentage = Number(/^(\d+(\.\d+)?)%?$/.exec(text)?.[1]);
+  if (percentage <= 100) return percentage;
+  throw new InvalidArgumentError('Give a percentage from 0 to 100, such as 90.');
+}
+
 /** For an option that may be given several times. */
 export const collect =
   <Value>(parse: (text: string) => Value) =>
@@ -60,6 +66,13 @@ export const option = {
   pdf: () => new Option('--pdf', 'also write the report as report.pdf'),
   requirements: () =>
     new Option('--requirements <file>', 'hazards and requirements; fail unless the checks cover them all'),
+  filter: () =>
+    new Option(
+      '--filter <text>',
+      'only scenarios with this in their name or path; * is any text; repeatable',
+    ).argParser(collect(String)),
+  minScore: () =>
+    new Option('--min-score <percent>', 'exit status 1 if the mutation score is under this').argParser(parsePercentage),
   jobs: () =>
     new Option('--jobs <number>', 'the most scenarios to run at once (default: one for each core)').argParser(
       wholeNumber('The number of jobs', 256, 1),

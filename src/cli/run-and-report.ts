@@ -4,6 +4,7 @@ import type { SuiteResult } from '../campaign/suite-files.ts';
 import { Watch } from '../campaign/watch.ts';
 import { toMs } from '../core/clock.ts';
 import { UserError } from '../core/errors.ts';
+import { coverageLine } from '../report/coverage.ts';
 import { Progress } from '../report/progress.ts';
 import { complaints, printable, QUIET_EVENTS, TerminalReporter } from '../report/terminal.ts';
 import { loadRequirements } from '../report/traceability.ts';
@@ -19,6 +20,7 @@ export function reportSuite(suite: SuiteResult, printed: object | undefined, ter
   // The results in the JSON cannot show what is wrong with the suite as a whole.
   const toBeTold = !printed || suite.errors.length + suite.gaps.length > 0;
   if (suite.out !== undefined && toBeTold) new TerminalReporter(printed ? stderr : stdout, false).summary(suite);
+  if (suite.coverage) (printed ? stderr : stdout).write(`Coverage: ${coverageLine(suite.coverage)}\n`);
   terminal.exitStatus = exitStatusOf([suite.verdict]);
 }
 
@@ -51,6 +53,7 @@ export async function runAndReport(
       out: flags.out ?? true,
       jobs: flags.jobs ?? availableParallelism(),
       filters: flags.filter,
+      coverage: flags.coverage,
       connectTimeoutMs: connectTimeout && toMs(connectTimeout),
       eventTypes: verbose ? undefined : QUIET_EVENTS,
       onProgress: (state) => progress.update(state),

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-export const MOST_SHARDS = 1000;
+import { MOST_SHARDS } from '../core/shards.ts';
 
 export const shardSchema = z.object({ index: z.int().min(1), count: z.int().min(1).max(MOST_SHARDS) }).nullable();
 

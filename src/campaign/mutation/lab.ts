@@ -43,6 +43,12 @@ export interface Fate {
   readonly simTimeMs: number;
 }
 
+interface RunEnd {
+  readonly killer?: string | undefined;
+  readonly error?: string;
+  readonly simTimeMs: number;
+}
+
 export const brokenSurvey = (error: string): Survey => ({ error, simTimeMs: 0 });
 export const brokenTrial = (reason: string): Fate => ({ status: 'error', reason, simTimeMs: 0 });
 
@@ -96,7 +102,7 @@ export class Lab {
   }
 
   /** Only a check, or a fault of the PLC, kills. A plugin that throws or a file that cannot be read says nothing. */
-  private async run(scenario: number, compiled: CompiledProgram, signal: AbortSignal | undefined) {
+  private async run(scenario: number, compiled: CompiledProgram, signal: AbortSignal | undefined): Promise<RunEnd> {
     const stopped = (error: string, simTimeMs: number) =>
       isPlcFault(error) ? { killer: error.slice(error.indexOf('PLC fault')), simTimeMs } : { error, simTimeMs };
     let bench: Bench;

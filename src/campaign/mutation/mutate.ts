@@ -97,14 +97,22 @@ class MutationRound {
       if (status === 'invalid') return [];
       const { id, file, unit, mutator, replacement } = candidate;
       const described = { id, file: shownPath(file), unit, mutator, replacement };
-      const fate = { status, ...(killedBy !== undefined && { killedBy: cases[killedBy]!.id }), ...(reason && { reason }) };
+      const fate = {
+        status,
+        ...(killedBy !== undefined && { killedBy: cases[killedBy]!.id }),
+        ...(reason && { reason }),
+      };
       return [{ ...described, ...describeMutation(files.get(file)!, candidate), ...fate }];
     });
     if (mutants.length === 0 && !shard) throw new UserError('the program has no code to mutate');
 
     const result = tallied({
       name: suiteNameOf(cases),
-      fingerprint: inputs.fingerprint(cases.map(({ id }) => id), seed, all.map(({ file: _, ...rest }) => rest)),
+      fingerprint: inputs.fingerprint(
+        cases.map(({ id }) => id),
+        seed,
+        all.map(({ file: _, ...rest }) => rest),
+      ),
       shard,
       only: [...only],
       scenarios: cases.map(({ id, scenario }) => ({ id, file: shownPath(scenario.file) })),

@@ -1,6 +1,6 @@
 import type { Bench } from '../../bench/bench.ts';
 import type { InputPoint } from '../../bench/points/input-point.ts';
-import { type Microseconds, MILLISECOND, MINUTE, SECOND } from '../../core/clock.ts';
+import { MILLISECOND, MINUTE, type Microseconds, SECOND } from '../../core/clock.ts';
 import { tidy } from '../../core/signals.ts';
 import type { SweepCell } from '../../report/sweep/result.ts';
 

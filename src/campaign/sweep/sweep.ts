@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { formatDuration, type Microseconds, MILLISECOND, toMs } from '../../core/clock.ts';
+import type { Bench } from '../../bench/bench.ts';
+import { formatDuration, MILLISECOND, type Microseconds, toMs } from '../../core/clock.ts';
 import { RunError, suggest, UserError } from '../../core/errors.ts';
 import type { RunResult } from '../../report/result.ts';
 import { fileNameOf } from '../../report/result-files.ts';
@@ -24,7 +25,6 @@ import { itemsOfShard } from '../shard.ts';
 import { clearFolder, writeText } from '../suite-files.ts';
 import { brokenCell, CellRunner, cellScenario, type Finding, type SweepWork } from './cells.ts';
 import { evenMoments, type SingleFault, singleFaults } from './faults.ts';
-import type { Bench } from '../../bench/bench.ts';
 
 const DEFAULT_MOMENTS = 3;
 
@@ -107,7 +107,9 @@ export async function sweep(file: string, options: SweepOptions = {}): Promise<S
     bench.close();
   }
   const moments = momentsOf(span, clock.tick, options);
-  const all = faults.flatMap((fault) => moments.map((at) => ({ ...fault, at }))).map((each, i) => ({ ...each, id: i + 1 }));
+  const all = faults
+    .flatMap((fault) => moments.map((at) => ({ ...fault, at })))
+    .map((each, i) => ({ ...each, id: i + 1 }));
   const trials = shard ? itemsOfShard(all, () => 0, shard) : all;
   const { name } = scenario;
   const work: SweepWork = { file, name, program, seed, length: span[1], hasSequence: script.hasSequence, trials };
@@ -136,5 +138,9 @@ export async function sweep(file: string, options: SweepOptions = {}): Promise<S
   });
   const invariants = script.monitors.map(({ check }) => check.label);
   const fingerprint = inputs.fingerprint(seed, all);
-  return save(SWEEP_FILING, tallied({ name, fingerprint, shard, invariants, momentsMs: moments.map(toMs), cells }), out);
+  return save(
+    SWEEP_FILING,
+    tallied({ name, fingerprint, shard, invariants, momentsMs: moments.map(toMs), cells }),
+    out,
+  );
 }

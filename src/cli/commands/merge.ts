@@ -6,13 +6,17 @@ import type { RunFlags } from './run.ts';
 export function addMergeCommand(program: Command, terminal: Terminal): void {
   program
     .command('merge')
-    .description('join the shards of a suite into one verdict and one report; a missing shard is ERROR')
+    .description('join the shards of a run, mutate or sweep into one verdict and one report; a missing shard is ERROR')
     .argument('<shard...>', 'the result folders of the shards, or a folder that holds them')
     .addOption(option.out())
     .addOption(option.json())
     .addOption(option.pdf())
     .addOption(option.requirements())
-    .action(async (paths: string[], { out, json, pdf, requirements }: RunFlags) => {
+    .addOption(option.minScore())
+    .action(async (paths: string[], flags: RunFlags) => {
+      const { mergeGradings } = await import('../grading.ts');
+      if (mergeGradings(paths, flags, terminal)) return;
+      const { out, json, pdf, requirements } = flags;
       const { mergeShards } = await import('../../campaign/merge.ts');
       const { loadRequirements } = await import('../../report/traceability.ts');
       const { reportSuite } = await import('../run-and-report.ts');

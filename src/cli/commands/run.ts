@@ -3,7 +3,7 @@ import type { Shard } from '../../campaign/shard.ts';
 import type { Microseconds } from '../../core/clock.ts';
 import type { Endpoint } from '../../protocols/listen.ts';
 import { addFieldbusOptions, type FieldbusFlags, withFieldbusEnvironment } from '../fieldbus-options.ts';
-import { collect, option, parseEndpoint, parseTime } from '../options.ts';
+import { option, parseEndpoint, parseTime } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
 export interface RunFlags extends FieldbusFlags {
@@ -18,6 +18,7 @@ export interface RunFlags extends FieldbusFlags {
   plcServer?: Endpoint;
   agentPort?: number;
   pdf?: boolean;
+  coverage?: boolean;
   requirements?: string;
   filter?: string[];
   jobs?: number;
@@ -41,11 +42,8 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .addOption(option.json())
     .addOption(option.pdf())
     .addOption(option.requirements())
-    .option(
-      '--filter <text>',
-      'only scenarios with this in their name or path; * is any text; repeatable',
-      collect(String),
-    )
+    .option('--coverage', 'count the statements and branches of the program that run, for the report and lcov.info')
+    .addOption(option.filter())
     .addOption(option.jobs())
     .addOption(option.shard())
     .addOption(new Option('--watch', 'run again whenever an input file changes').conflicts(['json', 'shard']))

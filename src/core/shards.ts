@@ -1,0 +1,1 @@
+export const MOST_SHARDS = 1000;
