@@ -2,6 +2,7 @@ import type { Door } from '../io/door.ts';
 import type { Binding, BindingHooks } from '../protocols/binding.ts';
 import type { FieldbusSettings } from '../protocols/listen-schema.ts';
 import { ModbusTcpServer } from '../protocols/modbus/index.ts';
+import { PROFINET_COUNTERS } from '../protocols/profinet/counters.ts';
 import type { RackNode } from './rack.ts';
 
 /** What a protocol is opened with. */
@@ -34,6 +35,14 @@ export const PROTOCOLS: readonly Protocol[] = [
     key: 'port',
     medium: 'tcp',
     open: (context) => ModbusTcpServer.listen(context.node.door, { ...context, ...socketOf(context, 'port') }),
+  },
+  {
+    name: 'PROFINET',
+    key: 'profinet',
+    medium: 'ethernet',
+    uses: ['profinetStation', 'profinetIp', 'profinetVendorId', 'profinetDeviceId'],
+    counts: { group: 'profinet', names: PROFINET_COUNTERS },
+    open: async (context) => (await import('./profinet.ts')).openProfinet(context),
   },
 ];
 

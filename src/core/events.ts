@@ -4,7 +4,7 @@ export type Verdict = 'PASS' | 'FAIL' | 'ERROR';
 export type CheckVerdict = Verdict | 'NOT RUN' | 'SKIPPED';
 
 /** Who gave an output its present value. */
-export type Changer = 'PLC' | 'watchdog' | 'force' | 'restart' | 'bus fault';
+export type Changer = 'PLC' | 'watchdog' | 'force' | 'restart' | 'bus fault' | 'lost PLC';
 
 /** Who answered a prompt, and how. `via` is `terminal`, `console` or the browser's login; `time` is in ISO 8601. */
 export interface PersonsAnswer {

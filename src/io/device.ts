@@ -78,6 +78,8 @@ export interface Device {
 
   /** Faults that show inside the device. A profile leaves out those that it does not have. */
   expireWatchdog?(): void;
+  /** For a master on a fieldbus that cannot write the watchdog's registers. */
+  recoverWatchdog?(): void;
   setDiagnosis?(diagnosis: { module: number; channel: number; value: number }): void;
   setErrorLed?(led: { code: number; argument: number }): void;
   /** Shows or clears whatever the device displays while its local bus is broken. */

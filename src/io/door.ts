@@ -7,7 +7,7 @@ import { Pulses } from './pulses.ts';
 import { addressesBits, Outcome, type Transaction } from './transaction.ts';
 import { WireFaults } from './wire-faults.ts';
 
-export type ClearCause = 'watchdog' | 'restart' | 'bus fault';
+export type ClearCause = 'watchdog' | 'restart' | 'bus fault' | 'lost PLC';
 
 export type ModuleFault = 'pull_module' | 'wrong_module';
 

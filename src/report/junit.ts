@@ -1,11 +1,7 @@
-import { createRequire } from 'node:module';
-import type { XMLBuilder } from 'fast-xml-parser';
 import type { CheckResult } from '../core/events.ts';
 import { particulars } from './describe.ts';
 import type { RunResult } from './result.ts';
-
-/** XML 1.0 has no way to write most control characters, escaped or not. */
-const xmlSafe = (text: string): string => text.toWellFormed().replace(/(?![\t\n\r])[\p{Cc}\ufffe\uffff]/gu, '\ufffd');
+import { xmlDocument } from './xml.ts';
 
 function testCase(check: CheckResult, suite: string): object {
   const element = { FAIL: 'failure', ERROR: 'error', 'NOT RUN': 'error', SKIPPED: 'skipped', PASS: undefined }[
@@ -71,16 +67,5 @@ function documentOf(name: string, testsuite: readonly ReturnType<typeof testSuit
     name,
     testsuite.flatMap(({ testcase }) => testcase),
   );
-  // Its one-file CommonJS build loads several times faster than its modules.
-  const library = createRequire(import.meta.url)('fast-xml-parser') as { XMLBuilder: typeof XMLBuilder };
-  const builder = new library.XMLBuilder({
-    ignoreAttributes: false,
-    attributeNamePrefix: '@',
-    format: true,
-    suppressEmptyNode: true,
-    suppressBooleanAttributes: false,
-  });
-  return xmlSafe(
-    builder.build({ '?xml': { '@version': '1.0', '@encoding': 'UTF-8' }, testsuites: { ...totals, testsuite } }),
-  );
+  return xmlDocument({ testsuites: { ...totals, testsuite } });
 }

@@ -8,14 +8,20 @@ export function addMapCommand(program: Command, terminal: Terminal): void {
     .description("print a node's address map, in wire and manual numbering")
     .argument('<node>', 'the node file')
     .addOption(
-      new Option('--format <format>', 'st gives variable declarations').choices(['text', 'csv', 'st']).default('text'),
+      new Option('--format <format>', 'st gives variable declarations, gsdml the PROFINET device description')
+        .choices(['text', 'csv', 'st', 'gsdml'])
+        .default('text'),
     )
     .addOption(option.ioBase())
-    .action(async (file: string, { format, ioBase = 0 }: { format: 'text' | 'csv' | 'st'; ioBase?: number }) => {
-      const [{ loadRack }, { addressMap }] = await Promise.all([
-        import('../../bench/rack.ts'),
-        import('../../report/address-map.ts'),
-      ]);
-      terminal.stdout.write(addressMap(loadRack([file]).nodes[0]!.door.device, format, ioBase));
-    });
+    .action(
+      async (file: string, { format, ioBase = 0 }: { format: 'text' | 'csv' | 'st' | 'gsdml'; ioBase?: number }) => {
+        const [{ loadRack }, { addressMap }] = await Promise.all([
+          import('../../bench/rack.ts'),
+          import('../../report/address-map.ts'),
+        ]);
+        const node = loadRack([file]).nodes[0]!;
+        if (format === 'gsdml') terminal.stdout.write(await (await import('../../bench/profinet.ts')).gsdmlOf(node));
+        else terminal.stdout.write(addressMap(node.door.device, format, ioBase));
+      },
+    );
 }

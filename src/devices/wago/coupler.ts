@@ -166,6 +166,12 @@ export class Coupler implements Device, CouplerControls, Memory {
     this.watchdog.expire();
   }
 
+  recoverWatchdog(): void {
+    if (!this.watchdog.blocksProcessData) return;
+    this.watchdog.stop();
+    this.watchdog.settle();
+  }
+
   setDiagnosis({ module, channel, value }: Diagnosis): void {
     this.diagnosis = { module, channel, value };
   }
