@@ -62,6 +62,7 @@ export function planBindings({ nodes }: Rack, options: PlanOptions): Placement[]
   }
 
   return wishes.map(({ node, protocol, settings }) => {
+    protocol.check?.(node, settings);
     const rest = protocol.uses?.map((key) => settings[key]);
     return {
       node,

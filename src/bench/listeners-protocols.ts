@@ -3,6 +3,7 @@ import type { Binding, BindingHooks } from '../protocols/binding.ts';
 import type { FieldbusSettings } from '../protocols/listen-schema.ts';
 import { ModbusTcpServer } from '../protocols/modbus/index.ts';
 import { PROFINET_COUNTERS } from '../protocols/profinet/counters.ts';
+import { COMLI, onSerial, overTcp, RTU, socketOf } from './listeners-streams.ts';
 import type { RackNode } from './rack.ts';
 
 /** What a protocol is opened with. */
@@ -25,6 +26,8 @@ export interface Protocol {
   readonly uses?: readonly (keyof FieldbusSettings)[];
   /** A scenario reads each as `device.GROUP.NAME`. */
   readonly counts?: { readonly group: string; readonly names: readonly string[] };
+  /** Throws a `UserError` if the node cannot be served so. It is also asked before an open binding gets a new node. */
+  check?(node: RackNode, settings: FieldbusSettings): void;
   /** Throws a `UserError` if it cannot. What is heavy is imported here, on first use. */
   open(context: BindingContext): Promise<Binding>;
 }
@@ -37,6 +40,19 @@ export const PROTOCOLS: readonly Protocol[] = [
     open: (context) => ModbusTcpServer.listen(context.node.door, { ...context, ...socketOf(context, 'port') }),
   },
   {
+    name: 'Modbus UDP',
+    key: 'udpPort',
+    medium: 'udp',
+    async open(context) {
+      const { ModbusUdpServer } = await import('../protocols/modbus/udp-server.ts');
+      return ModbusUdpServer.listen(context.node.door, { ...context, ...socketOf(context, 'udpPort') });
+    },
+  },
+  overTcp(RTU, 'rtuPort'),
+  onSerial(RTU, 'rtuSerial'),
+  overTcp(COMLI, 'comliPort'),
+  onSerial(COMLI, 'comliSerial'),
+  {
     name: 'PROFINET',
     key: 'profinet',
     medium: 'ethernet',
@@ -46,10 +62,6 @@ export const PROTOCOLS: readonly Protocol[] = [
   },
 ];
 
-function socketOf({ settings }: BindingContext, key: 'port' | `${'udp' | 'rtu' | 'comli'}Port`) {
-  return { host: settings.host, port: settings[key]! };
-}
-
 type Status = [name: string, read: () => number];
 
 /**
@@ -57,7 +69,7 @@ type Status = [name: string, read: () => number];
  * is not serving is not a number, so that a check for no errors cannot pass on it.
  */
 export function linkStatus(door: Door): Status[] {
-  const counters = PROTOCOLS.flatMap(({ counts }) => (counts ? [counts] : [])).flatMap(({ group, names }) =>
+  const counters = [...new Set(PROTOCOLS.flatMap(({ counts }) => counts ?? []))].flatMap(({ group, names }) =>
     names.map((name): Status => [`${group}.${name}`, () => door.counters.get(group)?.[name] ?? Number.NaN]),
   );
   return [['connections', () => door.connections], ['wire.struck', () => door.wire.struck], ...counters];

@@ -122,6 +122,11 @@ export class Passage {
     }
   }
 
+  /** Whether any bytes come back. */
+  get replies(): boolean {
+    return this.reply !== 'none' && this.reply !== 'reset';
+  }
+
   /** How much later than usual the reply is complete. */
   get lateness(): Microseconds {
     return this.delay + this.gap;

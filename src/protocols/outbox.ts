@@ -53,7 +53,7 @@ export class Outbox {
 
   private sendOver(passage: Passage, reply: Buffer, usualDelay: number): void {
     this.awaited = passage;
-    if (passage.reply === 'none' || passage.reply === 'reset') return;
+    if (!passage.replies) return;
     const bytes = passage.reply === 'truncated' ? reply.subarray(0, -1) : reply;
     const delay = usualDelay + passage.delay;
     if (delay + passage.gap === 0 && this.held.isEmpty) {

@@ -43,7 +43,7 @@ export class Responder {
   /** `frame` is shown if the request was malformed. */
   protected trace(frame: Uint8Array, outcome: Outcome, answered = true): void {
     const { request, passage } = this;
-    const silent = !answered || passage?.reply === 'none' || passage?.reply === 'reset';
+    const silent = !answered || passage?.replies === false;
     const [asked, reply] =
       this.form === Outcome.Ok
         ? traceLines(request, outcome, this.door.device)

@@ -38,10 +38,11 @@ export class Condition {
     this.previous = this.signal.value;
   }
 
-  /** An edge is true for the one call that finds it. */
+  /** An edge is true for the one call that finds it. Nothing holds for what is not a number. */
   holds(): boolean {
     const { value } = this.signal;
-    if (this.edge === 0) return (value >= this.low && value <= this.high) !== this.outside;
+    if (this.edge === 0)
+      return this.outside ? value < this.low || value > this.high : value >= this.low && value <= this.high;
     const change = value - this.previous;
     this.previous = value;
     return change * this.edge > 0;
