@@ -16,4 +16,10 @@ process.on('exit', () => {
 });
 
 const { stdout, stderr, env } = process;
-status = await main(process.argv.slice(2), { stdout, stderr, env, signal: interrupted.signal });
+status = await main(process.argv.slice(2), {
+  stdout,
+  stderr,
+  stdin: () => process.stdin,
+  env,
+  signal: interrupted.signal,
+});

@@ -1,30 +1,63 @@
-import { Bench } from '../bench/bench.ts';
-import { Listeners } from '../bench/listeners.ts';
-import { scenarioFor } from '../bench/open-env.ts';
-import { tickUntilOver } from '../bench/ticking.ts';
+import { LiveBench } from '../bench/live/index.ts';
+import { isTest } from '../bench/live/served-scenario.ts';
+import { BenchConsole } from '../console/console.ts';
+import { logEvents } from '../console/log.ts';
+import { toMs } from '../core/clock.ts';
 import { UserError } from '../core/errors.ts';
-import { printable } from '../report/terminal.ts';
 import type { ServeFlags } from './commands/serve.ts';
 import { listenOptions, withAgent } from './listening.ts';
 import type { Terminal } from './terminal.ts';
 
-export async function serve(flags: ServeFlags, { stdout, signal }: Terminal): Promise<void> {
-  const { node, env, agentPort } = flags;
-  if (node === undefined) throw new UserError('serve needs a node file: give --node FILE, or set WAGO_SIM_NODE');
-  const bench = new Bench(scenarioFor({ node }), { node, env });
-  bench.events.listen(({ message }) => stdout.write(`${printable(message)}\n`));
+const PASSIVE =
+  'The node is passive: only a master or the web UI changes its values. --monitor adds a console, and --scenario or --env a plant.';
 
-  const listeners = await Listeners.open(bench.rack, listenOptions(flags, stdout));
-  listeners.emit = (event) => bench.events.emit(event);
-  if (env === undefined && agentPort === undefined) {
-    stdout.write(
-      'The node is passive: its inputs stay at 0, and only a master changes its outputs. --env adds a plant.\n',
-    );
-  }
+function applySetting(live: LiveBench, setting: string): void {
+  const [, name, value] = /^\s*([^\s=]+)\s*=\s*(\S.*)$/.exec(setting) ?? [];
   try {
-    await withAgent(agentPort, { output: stdout, signal }, (agent) => tickUntilOver(bench, true, { agent, signal }));
-  } finally {
-    await listeners.close();
+    if (!name) throw new UserError('write it as NAME=VALUE, such as DI0.1=ON');
+    live.panel.hand.act(name, { action: 'set', value: value! });
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`--set ${setting}: ${error.message}`) : error;
   }
-  stdout.write('stopped\n');
+}
+
+export async function serve(flags: ServeFlags, terminal: Terminal): Promise<void> {
+  const { node: nodes, connectTimeout, agentPort, monitor, verbose = false } = flags;
+  const quitting = new AbortController();
+  const signal = AbortSignal.any([terminal.signal, quitting.signal]);
+  const output = { write: (text: string) => benchConsole.print(text) };
+  const live = new LiveBench({
+    ...flags,
+    ...listenOptions(flags, output),
+    nodes,
+    connectTimeoutMs: connectTimeout && toMs(connectTimeout),
+  });
+  const benchConsole = new BenchConsole(live, { ...terminal, quit: () => quitting.abort() });
+  /** What is closed with the bench. */
+  const services: { close(): unknown }[] = [live];
+  try {
+    logEvents(live, verbose, output.write);
+    // In place before the first request.
+    if (flags.commands !== undefined) await benchConsole.interpreter.executeFile(flags.commands);
+    for (const setting of flags.set ?? []) applySetting(live, setting);
+    await live.listeners.open();
+
+    if ([flags.scenario, flags.env, flags.program, agentPort, monitor].every((given) => given === undefined)) {
+      output.write(PASSIVE);
+    }
+    if (monitor) benchConsole.showMonitor();
+    if (isTest(live.scenario) && !live.scenarios.running) live.scenarios.start(live.scenario);
+    // A terminal that is read from stops a job in the background, so it is left alone until it is needed.
+    const takeInput = () => {
+      const input = monitor || live.bench.script.prompts.needed ? terminal.stdin?.() : undefined;
+      if (input && (monitor || input.isTTY)) void benchConsole.read(input);
+    };
+    takeInput();
+    if (!monitor) live.host.on('bench', takeInput);
+    await withAgent(agentPort, { output, signal }, (agent) => live.run(signal, agent));
+  } finally {
+    benchConsole.close();
+    await Promise.all(services.map((service) => service.close()));
+  }
+  terminal.stdout.write('stopped\n');
 }

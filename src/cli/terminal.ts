@@ -5,6 +5,8 @@ import type { Output } from '../report/terminal.ts';
 export interface Surroundings {
   readonly stdout: Output;
   readonly stderr: Output;
+  /** Opened on first use. */
+  readonly stdin?: (() => NodeJS.ReadableStream & { readonly isTTY?: boolean }) | undefined;
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Aborted by Ctrl-C and SIGTERM. */
   readonly signal: AbortSignal;

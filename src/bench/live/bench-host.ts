@@ -6,7 +6,7 @@ import type { Bench, BenchOptions } from '../bench.ts';
 import { type Agent, tickUntilOver } from '../ticking.ts';
 import { CarryOver } from './carry-over.ts';
 import { CommandedOutputs } from './commanded-outputs.ts';
-import type { Deed } from './hand.ts';
+import type { Deed } from './deeds.ts';
 import type { UnderTest } from './hand-rules.ts';
 import { type IdleBench, idleBench } from './idle-bench.ts';
 import type { LiveNode } from './live-node.ts';

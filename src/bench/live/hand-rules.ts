@@ -34,9 +34,12 @@ export class HandRules {
   /** Puts a change into the scenario's report. */
   note(target: string, detail: string): void {
     if (!this.test) return;
-    const { interventions } = this.bench;
+    const { interventions, events } = this.bench;
     const asked = this.test.isAsking();
     interventions.list({ action: asked ? 'by hand, as asked' : 'by hand', target, detail });
-    if (!asked) interventions.spoil(`"${target}" was changed by hand while no prompt asked for it`);
+    if (asked) return;
+    const reason = `"${target}" was changed by hand while no prompt asked for it`;
+    interventions.spoil(reason);
+    events.emit({ type: 'warning', message: `warning: this run can no longer pass: ${reason}` });
   }
 }

@@ -1,13 +1,14 @@
 import { EventEmitter } from 'node:events';
-import { formatDuration, MILLISECOND, type Microseconds, parseDuration } from '../../core/clock.ts';
+import { MILLISECOND, type Microseconds, parseDuration } from '../../core/clock.ts';
 import type { Command } from '../../core/commands.ts';
 import { RunError, UserError } from '../../core/errors.ts';
-import { formatValue, parseValue, type Signal } from '../../core/signals.ts';
+import { parseValue, type Signal } from '../../core/signals.ts';
 import { hex } from '../../io/hex.ts';
 import { readLiteral } from '../../scenario/literal.ts';
 import { parseFault, parseFaultFilter } from '../../scenario/steps/fault-kinds.ts';
 import type { Bench } from '../bench.ts';
 import { OutputPoint } from '../points/output-point.ts';
+import { type Deed, describeDeed } from './deeds.ts';
 import { HandRules, Refusal, type UnderTest } from './hand-rules.ts';
 import { unplaced } from './input.ts';
 import { Motions } from './motions.ts';
@@ -16,13 +17,6 @@ import { type WirePlace, writeAt } from './registers.ts';
 import type { Duration, HandAction, Value } from './views.ts';
 
 const STATISTICS = { address: 0x1029, key: 0xaa55 };
-
-/** What a hand has done. A `set` of an output is a master's write. A fault also comes as it was `written`. */
-export type Deed =
-  | (Command & { readonly written?: unknown })
-  | { readonly type: 'pulse' | 'ramp'; readonly signal: string; readonly value: number; readonly length: Microseconds }
-  | ({ readonly type: 'write'; readonly node: string; readonly value: number } & WirePlace)
-  | { readonly type: 'resetStatistics'; readonly node: string };
 
 interface HandEvents {
   /** Just before outputs are written in the master's place. */
@@ -34,6 +28,12 @@ function lengthOf(written: Duration): Microseconds {
   const length = typeof written === 'number' ? Math.round(written * MILLISECOND) : parseDuration(written);
   if (length && length > 0 && Number.isFinite(length)) return length;
   throw new UserError(`"${written}" is not a length of time; give one with its unit, such as 500ms`);
+}
+
+/** A variable has no declared type, so it may serve as either. */
+function requireKind({ name, digital, role }: Signal, kind: 'a digital' | 'an analog', action: string): void {
+  if (role === 'variable' || digital === (kind === 'a digital')) return;
+  throw new UserError(`${action} needs ${kind} signal, and "${name}" is not one`);
 }
 
 /** What a person does to a bench, from the console or the browser. Every change shows in the image at once. */
@@ -62,10 +62,13 @@ export class Hand extends EventEmitter<HandEvents> {
 
   /** Forces, faults and the other commands that a scenario's steps have. */
   command(command: Command, written?: unknown): void {
-    if (command.type === 'set') return void this.act(command.signal, { action: 'set', value: command.value });
+    if (command.type === 'set') {
+      this.act(command.signal, { action: 'set', value: command.value });
+      return;
+    }
     this.rules.refuseInTest('forces, faults and restarts are not allowed');
     this.now(this.bench.prepare(command, undefined));
-    this.emit('deed', written === undefined ? command : { ...command, written });
+    this.done(written === undefined ? command : { ...command, written });
   }
 
   /** As a scenario's `fault:` step writes it. */
@@ -97,7 +100,7 @@ export class Hand extends EventEmitter<HandEvents> {
     }
     this.emit('writing');
     this.now(() => writeAt(door, place, value));
-    this.emit('deed', { type: 'write', node: name, ...place, value });
+    this.done({ type: 'write', node: name, ...place, value });
   }
 
   resetStatistics(node: string | undefined): void {
@@ -105,7 +108,7 @@ export class Hand extends EventEmitter<HandEvents> {
     const { name, door, definition } = this.bench.rack.node(node, undefined);
     if (!door.device.status.has('stats.BadAddress')) throw new UserError(`a ${definition.device} keeps no statistics`);
     this.now(() => writeAt(door, STATISTICS, STATISTICS.key));
-    this.emit('deed', { type: 'resetStatistics', node: name });
+    this.done({ type: 'resetStatistics', node: name });
   }
 
   /** Ends the pulses and ramps under way, as the bench is about to be replaced. */
@@ -113,31 +116,36 @@ export class Hand extends EventEmitter<HandEvents> {
     this.motions.finish();
   }
 
-  private drive(signal: Signal, action: HandAction): void {
+  private drive(signal: Signal, action: Exclude<HandAction, { action: 'release' }>): void {
     this.rules.allowDriving(signal);
-    const { name, digital, role } = signal;
-    const wanted = action.action === 'ramp' ? 'an analog' : action.action === 'set' ? undefined : 'a digital';
-    if (wanted && role !== 'variable' && digital !== (wanted === 'a digital')) {
-      throw new UserError(`${action.action} needs ${wanted} signal, and "${name}" is not one`);
-    }
     this.bench.wiring.sampleNodes();
-    const from = signal.value;
-    const written = 'to' in action ? action.to : 'value' in action ? action.value : undefined;
-    const value = this.valueFor(signal, written ?? (action.action === 'pulse' || from === 0 ? 1 : 0));
-    const length = 'duration' in action ? lengthOf(action.duration) : 0;
-    const set = this.setter(signal, value);
-    if (action.action !== 'ramp') this.now(set);
-
-    const type = action.action === 'pulse' || action.action === 'ramp' ? action.action : 'set';
-    if (type === 'set') this.motions.stop(signal);
-    else {
-      this.motions.start(signal, length, (share) => {
-        if (type === 'ramp') this.continue(signal, share === 1 ? value : from + (value - from) * share);
-        else if (share === 1) this.continue(signal, value ? 0 : 1);
-      });
+    const { name, value: from } = signal;
+    if (action.action === 'ramp') {
+      requireKind(signal, 'an analog', 'ramp');
+      const [value, length] = [this.valueFor(signal, action.to), lengthOf(action.duration)];
+      this.setter(signal, value);
+      this.motions.start(signal, length, (share) => this.continue(signal, value - (value - from) * (1 - share)));
+      this.done({ type: 'ramp', signal: name, value, length });
+    } else if (action.action === 'pulse') {
+      requireKind(signal, 'a digital', 'pulse');
+      const [value, length] = [this.valueFor(signal, action.value ?? 1), lengthOf(action.duration)];
+      this.now(this.setter(signal, value));
+      this.motions.start(signal, length, (share) => share === 1 && this.continue(signal, value ? 0 : 1));
+      this.done({ type: 'pulse', signal: name, value, length });
+    } else {
+      if (action.action === 'toggle') requireKind(signal, 'a digital', 'toggle');
+      const value = 'value' in action ? this.valueFor(signal, action.value) : Number(from === 0);
+      this.now(this.setter(signal, value));
+      this.motions.stop(signal);
+      this.done({ type: 'set', signal: name, value });
     }
-    this.rules.note(name, `${type} to ${formatValue(signal, value)}${length ? `, ${formatDuration(length)}` : ''}`);
-    this.emit('deed', type === 'set' ? { type, signal: name, value } : { type, signal: name, value, length });
+  }
+
+  private done(deed: Deed): void {
+    const text = describeDeed(deed, this.bench);
+    this.bench.events.emit({ type: 'log', message: `by hand: ${text}` });
+    if ('signal' in deed) this.rules.note(deed.signal, text);
+    this.emit('deed', deed);
   }
 
   /** Within the tick, where a node that has begun to refuse writes must not stop the bench. */

@@ -30,7 +30,12 @@ export function writeAt(door: Door, place: WirePlace, value: number): void {
     writeCount: 1,
   });
   request.written[0] = value;
-  refuseUnless(door.serve(request), door, place, true);
+  // The door lets the bench's own writes through a force, since that is how one is laid.
+  const underForces = door.forces.any && door.device.isProcessData(request);
+  if (underForces) door.forces.lift();
+  const outcome = door.serve(request);
+  if (underForces) door.forces.lay();
+  refuseUnless(outcome, door, place, true);
 }
 
 /** Reads past the door, so that looking leaves no trace in the statistics that a scenario may check. */

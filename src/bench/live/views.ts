@@ -144,6 +144,7 @@ export type Duration = number | string;
 /** On an input, all but `force` and `release` change the true value. On an output they are a master's write. */
 export type HandAction =
   | { action: 'set' | 'force'; value: Value }
-  | { action: 'toggle' | 'release' }
+  | { action: 'toggle' }
+  | { action: 'release' }
   | { action: 'pulse'; duration: Duration; value?: Value }
   | { action: 'ramp'; to: number; duration: Duration };
