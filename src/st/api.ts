@@ -41,7 +41,7 @@ export interface CompiledProgram {
   dialect: DialectName;
   /** What the user should know, though it stops nothing. */
   warnings: readonly Problem[];
-  instantiate(clock: Clock): ProgramInstance;
+  instantiate(clock: Pick<Clock, 'now'>): ProgramInstance;
 }
 
 export interface ProgramInstance {

@@ -12,7 +12,7 @@ import { type Exposure, watchMutations } from '../../st/mutation/watch.ts';
 import { parseFile } from '../../st/sources/parse.ts';
 import { type CaseName, caseReader } from '../cases.ts';
 import { type GradingOptions, isPlcFault, runUntil } from '../grading.ts';
-import { type Program, Programs } from './programs.ts';
+import { type Program, Programs, recycling } from '../programs.ts';
 
 export interface Candidate extends Mutation {
   /** An absolute path. */
@@ -136,7 +136,7 @@ export class Lab {
       for (const [index, tell] of watchMutations(parsed, own, instrument).entries()) exposures.set(own[index]!, tell);
       return parsed;
     };
-    return { compiled: compile(sources, { ...options, parse, instrument }), instrument, exposures };
+    return { compiled: recycling(compile(sources, { ...options, parse, instrument })), instrument, exposures };
   }
 
   private firstHolderOf({ file }: Candidate): number {
@@ -174,7 +174,7 @@ class Mutant {
   compiled(program: Program): CompiledProgram | undefined {
     try {
       if (!this.builds.has(program))
-        this.builds.set(program, compile(program.sources, { ...program.options, parse: this.parse }));
+        this.builds.set(program, recycling(compile(program.sources, { ...program.options, parse: this.parse })));
       return this.builds.get(program);
     } catch (error) {
       if (error instanceof UserError) return undefined;

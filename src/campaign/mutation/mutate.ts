@@ -18,11 +18,11 @@ import {
   save,
 } from '../grading.ts';
 import { Inputs } from '../inputs.ts';
+import { Programs } from '../programs.ts';
 import { Runner } from '../runner.ts';
 import { itemsOfShard } from '../shard.ts';
 import { findCandidates } from './candidates.ts';
 import { brokenSurvey, brokenTrial, type Fate, Lab, type LabWork, type Plan, type Survey } from './lab.ts';
-import { Programs } from './programs.ts';
 
 export interface MutateOptions extends GradingOptions {
   /** Files, folders, blocks or members such as `FB_Belt.Start`. Left out, the whole program is mutated. */
@@ -72,7 +72,7 @@ class MutationRound {
     const { programs } = this;
     const { program, seed, filters = [] } = options;
     this.cases = filterCases(findCases(paths), filters);
-    const runner = new Runner({ program, seed, compileProgram: programs.compiler(({ compiled }) => compiled) });
+    const runner = new Runner({ program, seed, compileProgram: programs.compiler() });
     for (const { scenario } of this.cases) {
       const bench = runner.assemble(scenario);
       bench.close();

@@ -8,7 +8,7 @@ import type { RunResult } from '../../report/result.ts';
 import { type SweepCell, titleOf } from '../../report/sweep/result.ts';
 import { readCases, sharedYaml } from '../../scenario/load.ts';
 import { type GradingOptions, isPlcFault, runUntil } from '../grading.ts';
-import { Programs } from '../mutation/programs.ts';
+import { Programs } from '../programs.ts';
 import type { SingleFault } from './faults.ts';
 
 export interface Trial extends SingleFault {
@@ -70,7 +70,7 @@ function judge({ checks, errors, simTimeMs }: RunResult, interference: string | 
 /** Runs a scenario with one fault at a time. Each thread has one. */
 export class CellRunner {
   private readonly source = sharedYaml();
-  private readonly compileProgram = new Programs().compiler(({ compiled }) => compiled);
+  private readonly compileProgram = new Programs().compiler();
 
   constructor(private readonly work: SweepWork) {}
 

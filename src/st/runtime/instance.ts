@@ -31,7 +31,11 @@ function clearMemory(memory: PlcMemory, project: Project, warm: boolean): void {
   }
 }
 
-export function instantiate(project: Project, { code, sites, hits }: GeneratedProgram, clock: Clock): ProgramInstance {
+export function instantiate(
+  project: Project,
+  { code, sites, hits }: GeneratedProgram,
+  clock: Pick<Clock, 'now'>,
+): ProgramInstance {
   const memory = createMemory();
   const environment = {
     ...numbers,
