@@ -39,6 +39,7 @@ function runTicks(bench: Bench, count: number): boolean {
 export async function tickUntilOver(bench: Bench, realTime: boolean, controls: RunControls): Promise<boolean> {
   const { agent, signal, onProgress } = controls;
   const { clock, events } = bench;
+  const { prompts } = bench.script;
   const env = new PlantEnv();
   env[attach]({ host: bench, driver: 'the agent' });
   // Only a real PLC runs on while the bench stalls. For any other, a slip changes nothing.
@@ -58,9 +59,10 @@ export async function tickUntilOver(bench: Bench, realTime: boolean, controls: R
       if (bench.tick.finish() || agentIsDone) return true;
     } else if (runTicks(bench, batch)) return true;
 
-    if (realTime) await pacer.nextTick();
+    // A person lives in real time. A batch would run on past a prompt, so a scenario that has one gets none.
+    if (realTime || prompts.waiting) await pacer.nextTick();
     const sincePause = performance.now() - lastPause;
-    if (!realTime && !agent) batch = Math.ceil(batch * Math.min(2, BATCH_MS / sincePause));
+    if (!realTime && !agent && !prompts.needed) batch = Math.ceil(batch * Math.min(2, BATCH_MS / sincePause));
     else if (sincePause < BATCH_MS) continue;
     onProgress?.({ simTimeMs: toMs(clock.now), share: bench.ending.progress });
     if (!realTime) await setImmediate();

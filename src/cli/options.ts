@@ -56,6 +56,8 @@ export const option = {
   env: () => new Option('--env <module>', 'a plant: a PlantEnv subclass or a plugin, in a .ts or .js file'),
   agentPort: () =>
     new Option('--agent-port <number>', 'wait for an agent to play the plant over a socket').argParser(parsePort),
+  webPort: (description = 'the port of the web UI (default: 8080; env: WAGO_SIM_WEB_PORT)') =>
+    new Option('--web-port <number>', description).argParser(parsePort),
   ioBase: () =>
     new Option('--io-base <number>', '100 puts the I/O at %IX100.0 and %IW100, as OpenPLC does').argParser(
       wholeNumber('The base', 1000),

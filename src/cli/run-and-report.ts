@@ -11,6 +11,7 @@ import { loadRequirements } from '../report/traceability.ts';
 import { isFolder } from '../scenario/discover.ts';
 import type { RunFlags } from './commands/run.ts';
 import { listenOptions, withAgent } from './listening.ts';
+import { peopleOf } from './people.ts';
 import { EXIT_STATUS, exitStatusOf, type Terminal } from './terminal.ts';
 
 /** Ends `run` and `merge`. `printed` is what `--json` shows. */
@@ -46,10 +47,12 @@ export async function runAndReport(
   };
   const reporter = json && !verbose ? undefined : new TerminalReporter(output, verbose);
 
+  const people = await peopleOf(flags, terminal, output);
   const ended = await withAgent(flags.agentPort, { output, signal }, (agent) => {
     const suite: Suite = new Suite(paths, {
       ...{ program, node, plc, seed, trace, plcServer, agent, signal, pdf, requirements, shard, onInputs },
       ...listenOptions(flags, output),
+      ...people.options,
       out: flags.out ?? true,
       jobs: flags.jobs ?? availableParallelism(),
       filters: flags.filter,
@@ -59,13 +62,14 @@ export async function runAndReport(
       onProgress: (state) => progress.update(state),
       onEvent: reporter && ((event) => reporter.event(event)),
       onResult(result) {
+        people.finished(result);
         reporter?.result(result);
         if (reporter && !suite.single) output.write('\n');
       },
     });
     progress.restart();
     return suite.run().finally(() => progress.clear());
-  });
+  }).finally(people.close);
 
   const several = ended.out !== undefined || isFolder(paths[0]!);
   reportSuite(ended, json ? (several ? ended.results : ended.results[0]) : undefined, terminal);

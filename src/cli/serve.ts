@@ -41,6 +41,7 @@ export async function serve(flags: ServeFlags, terminal: Terminal): Promise<void
     if (flags.commands !== undefined) await benchConsole.interpreter.executeFile(flags.commands);
     for (const setting of flags.set ?? []) applySetting(live, setting);
     await live.listeners.open();
+    if (flags.web !== false) services.push(await (await import('./web.ts')).startWeb(live, flags, terminal, output));
 
     if ([flags.scenario, flags.env, flags.program, agentPort, monitor].every((given) => given === undefined)) {
       output.write(PASSIVE);

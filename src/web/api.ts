@@ -1,34 +1,39 @@
 // The contract between the server and the browser. Types only, so that the browser's bundle takes no code from here.
-import type { BenchEvent } from '../core/events.ts';
-import type {
-  BenchView,
-  DiagnosticsView,
-  FaultKind,
-  MappingView,
-  NodeView,
-  OverlaysView,
-  PlcVariablesView,
-  Prompt,
-  Readings,
-  RecordingView,
-  ScenarioFile,
-  ScenarioView,
-  SignalView,
-  TraceView,
-} from './api-bench.ts';
+
 import type {
   CatalogueEntry,
   CouplerSettings,
   DisplayRange,
+  MappingView,
   ModuleEntry,
   ModulesView,
   NetworkView,
+  NodeSummary,
   PointRow,
   PortSettings,
-} from './api-config.ts';
+} from '../bench/live/config-views.ts';
+import type {
+  DiagnosticsView,
+  HandAction,
+  NodeView,
+  OverlaysView,
+  PlcVariablesView,
+  Readings,
+  ScenarioFile,
+  ScenarioView,
+  SignalView,
+  TraceQuery,
+  TraceView,
+  Value,
+} from '../bench/live/views.ts';
+import type { RecordingView } from '../bench/people/recording-view.ts';
+import type { BenchEvent } from '../core/events.ts';
+import type { Prompt } from '../scenario/prompt-desk.ts';
 
-export type * from './api-bench.ts';
-export type * from './api-config.ts';
+export type * from '../bench/live/config-views.ts';
+export type * from '../bench/live/views.ts';
+
+export type { Prompt, RecordingView };
 
 /** The body of every reply whose status is 400 or more. `error` is written for the person at the screen. */
 export interface Failure {
@@ -45,38 +50,44 @@ export interface Session {
   readOnly: boolean;
 }
 
-/** In engineering units; `ON`, `OFF`, true and false are 1 and 0. */
-export type Value = number | boolean | string;
-/** Milliseconds, or a time with its unit: `500ms`, `2s`. */
-export type Duration = number | string;
+export interface BenchView {
+  name: string;
+  version: string;
+  /** Goes up whenever channels, signals or configuration change. */
+  revision: number;
+  /** `run` only shows its scenarios and takes answers to prompts; `serve` allows everything. */
+  mode: 'serve' | 'run';
+  plc: 'builtin' | 'external' | 'none';
+  tickMs: number;
+  nodes: NodeSummary[];
+}
 
-/** On an input, all but `force` and `release` change the true value. On an output they are a master's write. */
-export type HandAction =
-  | { action: 'set' | 'force'; value: Value }
-  | { action: 'toggle' | 'release' }
-  | { action: 'pulse'; duration: Duration; value?: Value }
-  | { action: 'ramp'; to: number; duration: Duration };
+export interface FaultKind {
+  type: string;
+  group: 'node' | 'wire' | 'sensor';
+  description: string;
+  /** Whether the request names a `node` or a `signal`. */
+  target: 'node' | 'signal';
+  fields: {
+    name: string;
+    description: string;
+    /** A `number` may have `choices` too. */
+    kind: 'number' | 'duration' | 'value' | 'choice';
+    required: boolean;
+    choices?: string[] | undefined;
+  }[];
+}
 
 /** As a scenario's `fault:` step writes it: `{ type: 'delay', time: '200ms' }`. `GET /api/faults` lists the fields. */
 export type FaultRequest = { type: string } & Record<string, unknown>;
 
 /** Whatever is left out matches every fault. */
 export interface FaultFilter {
+  /** One of the faults in `OverlaysView`. */
+  id?: number;
   type?: string;
   node?: string;
   signal?: string;
-}
-
-export interface TraceQuery {
-  /** Only entries after this `sequence`. */
-  after?: number;
-  /** Text that the request or the reply must hold. */
-  search?: string;
-  functionCode?: number;
-  unit?: number;
-  only?: 'exceptions' | 'writes' | 'reads';
-  /** The newest so many; 200 unless given. */
-  limit?: number;
 }
 
 /** A reply that the browser saves as a file. A plain link fetches it. */
@@ -147,8 +158,11 @@ export interface Routes {
   'GET /api/config/mapping': { reply: MappingView };
   'GET /api/config/catalogue': { reply: CatalogueEntry[] };
   'GET /api/config/modules': { reply: ModulesView };
-  /** The whole rail: this one call inserts, removes and reorders. */
-  'PUT /api/config/modules': { body: { modules: ModuleEntry[] }; reply: ModulesView };
+  /**
+   * The whole rail: this one call inserts, removes and reorders. `origins` has each module's slot before, or null for
+   * a new one; left out, it is inferred.
+   */
+  'PUT /api/config/modules': { body: { modules: ModuleEntry[]; origins?: (number | null)[] }; reply: ModulesView };
   /** By channel code. In a PUT, null takes a name away, and a code that is left out stays as it is. */
   'GET /api/config/channel-names': { reply: Record<string, string> };
   'PUT /api/config/channel-names': { body: Record<string, string | null>; reply: Record<string, string> };

@@ -39,6 +39,8 @@ export class LiveBench {
   readonly listeners: NodeListeners;
   /** The one that it was given, whole; an empty one if none was. */
   readonly scenario: Scenario;
+  /** The folder whose scenarios can be started. */
+  readonly project: string;
   /** Holds the first node's state file. */
   readonly stateFolder: string;
   /** What the user should know of the state that it started from. */
@@ -53,6 +55,7 @@ export class LiveBench {
     const { nodes: all, scenario, folder } = readSources(options);
     const { program, env, plc, seed, out, project = folder, dedicatedIp: dedicated = false } = options;
     this.scenario = scenario;
+    this.project = project;
     this.external = new ExternalPlc(options);
     const benchOptions = { program, env, plc, seed, plcServer: this.external.server };
     // Mistakes in the files are refused here. Later ones, which edits cause, only stop the plant.

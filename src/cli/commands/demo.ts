@@ -14,6 +14,7 @@ export function addDemoCommand(program: Command, terminal: Terminal): void {
     .addOption(
       new Option('--web', 'instead, run a tank and its controller live, for the web UI').conflicts(['json', 'pdf']),
     )
+    .addOption(option.webPort().implies({ web: true }))
     .addOption(option.out())
     .addOption(option.json())
     .addOption(option.pdf())

@@ -17,6 +17,8 @@ export interface RunFlags extends FieldbusFlags {
   connectTimeout?: Microseconds;
   plcServer?: Endpoint;
   agentPort?: number;
+  webPort?: number;
+  realTime?: boolean;
   pdf?: boolean;
   coverage?: boolean;
   requirements?: string;
@@ -38,6 +40,8 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .option('--connect-timeout <time>', 'how long to wait for a real PLC (default: 60s)', parseTime)
     .option('--plc-server <host:port>', "a real PLC's own Modbus server, for aliases of type plc", parseEndpoint)
     .addOption(option.agentPort())
+    .addOption(option.webPort('show the run in a browser, and ask its prompts there too').conflicts('watch'))
+    .option('--real-time', 'hold the built-in PLC to the wall clock, so that people can follow')
     .addOption(option.out())
     .addOption(option.json())
     .addOption(option.pdf())

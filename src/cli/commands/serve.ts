@@ -17,6 +17,8 @@ export interface ServeFlags extends FieldbusFlags {
   set?: string[];
   commands?: string;
   monitor?: boolean;
+  web?: boolean;
+  webPort?: number;
   state?: string;
   factoryReset?: boolean;
   dedicatedIp?: boolean;
@@ -36,6 +38,8 @@ export function addServeCommand(program: Command, terminal: Terminal): void {
     .option('--set <name=value>', 'set an input before the first request: DI0.1=ON; repeatable', collect(String))
     .option('--commands <file>', 'console commands to carry out before the first request')
     .option('--monitor', 'show a live table of the channels, and take commands on standard input')
+    .addOption(option.webPort())
+    .option('--no-web', 'do without the web UI')
     .option('--state <file>', 'where live changes are kept (default: NODE.state.json; env: WAGO_SIM_STATE)')
     .option('--factory-reset', 'drop the stored changes, and start from the node file')
     .option('--dedicated-ip', 'listen on the address that the DIP switch and the port settings give');
