@@ -33,12 +33,20 @@ work_unit:
   recipes: { 1: 500 ml still water }
   commands: { CntrlCmd: command, CmdChangeRequest: command_request }
 
+# Over a network the state and the outputs arrive up to a poll apart, so only a disagreement that lasts is a fault.
+variables: { straying: 0 }
+plant:
+  stray_motion:
+    type: motor
+    run: (conveyor_run OR filler_dose OR capper_actuate OR reject_eject) AND state <> 6
+    start_delay: 100ms
+    running: straying
+
 invariants:
   - { name: no faulty bottle is shipped, require: { faulty_shipped: 0 }, requirement: SR-13 }
   - name: nothing moves outside Execute
     when: { state: "!= Execute" }
-    require: { conveyor_run: OFF, filler_dose: OFF, capper_actuate: OFF, reject_eject: OFF }
-    grace: 200ms
+    require: { straying: 0 }
     requirement: SR-09
 
 macros:

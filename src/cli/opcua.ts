@@ -1,8 +1,14 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Bench } from '../bench/bench.ts';
+import type { LiveBench } from '../bench/live/index.ts';
+import { nodeEntries } from '../bench/rack.ts';
 import { UserError } from '../core/errors.ts';
+import { loadYaml } from '../files/yaml.ts';
+import type { Setter } from '../opcua/feed.ts';
 import { formatEndpoint, LOOPBACK } from '../protocols/listen.ts';
 import { type Output, printable } from '../report/terminal.ts';
+import { findScenarios } from '../scenario/discover.ts';
+import { readCases } from '../scenario/load.ts';
 import { credentialsFor, type Environment, isLoopback } from '../web/credentials.ts';
 import type { OpcUaFlags } from './opcua-options.ts';
 import { type ListenFlags, parsePort } from './options.ts';
@@ -13,14 +19,12 @@ interface Surroundings {
   readonly env: Environment;
   readonly output: Output;
   /** Where the bench keeps its state. */
-  readonly stateFolder: string;
-  /** A run takes none, so that its verdict follows from its files alone. */
-  readonly takesCommands: boolean;
+  stateFolder(): string;
 }
 
 export interface OpcUaService {
-  /** Serves this bench in place of the last. */
-  show(bench: Bench): void;
+  /** Serves this bench in place of the last. With `set`, clients may write its command tags. */
+  show(bench: Bench, set?: Setter): void;
   close(): Promise<void>;
 }
 
@@ -33,10 +37,16 @@ function portOf({ opcuaPort }: OpcUaFlags, env: Environment): number | undefined
   }
 }
 
+/** Beside the first scenario's node file, where `serve` keeps that node's state: clients then meet one certificate. */
+export function stateFolderOfRun(paths: readonly string[], node: string | undefined): string {
+  const [scenario] = readCases(loadYaml(findScenarios(paths)[0]!));
+  return dirname(nodeEntries(scenario!, node)[0]!.entry.at.file);
+}
+
 /** Starts the OPC UA server if the command line or the environment asks for it. Otherwise none of it is loaded. */
 export async function openOpcUa(
   flags: OpcUaFlags & ListenFlags,
-  { env, output, stateFolder, takesCommands }: Surroundings,
+  { env, output, stateFolder }: Surroundings,
 ): Promise<OpcUaService | undefined> {
   const { host = LOOPBACK, opcuaInsecure: insecure = false } = flags;
   const port = portOf(flags, env);
@@ -45,13 +55,12 @@ export async function openOpcUa(
 
   const { username, password } = credentialsFor({ host, env }, { prefix: PREFIX, username: 'admin' });
   const say = (line: string) => void output.write(`OPC UA: ${printable(line)}\n`);
-  const folder = join(stateFolder, 'opcua');
+  const folder = join(stateFolder(), '.opcua');
   const local = isLoopback(host);
   const { startOpcUa } = await import('../opcua/server.ts');
   const server = await startOpcUa({
     ...{ host, port, folder, username, password, insecure },
     trustsNewClients: local,
-    takesCommands: takesCommands && !insecure,
     onFailure: (message) => say(`the server has failed, and the bench goes on without it: ${message}`),
   });
 
@@ -63,7 +72,22 @@ export async function openOpcUa(
   ];
   return {
     // The address is told only once there is something to browse.
-    show: (bench) => void server.show(bench).then(() => greeting.splice(0).forEach(say)),
+    show: (bench, set) =>
+      void server.show(bench, insecure ? undefined : set).then(() => greeting.splice(0).forEach(say)),
     close: () => server.close(),
   };
+}
+
+/** Follows a live bench through every bench that takes its place. Writes are held to the same rules as a person's. */
+export async function openLiveOpcUa(
+  live: LiveBench,
+  flags: OpcUaFlags & ListenFlags,
+  { env, output }: Omit<Surroundings, 'stateFolder'>,
+): Promise<OpcUaService[]> {
+  const service = await openOpcUa(flags, { env, output, stateFolder: () => live.stateFolder });
+  if (!service) return [];
+  const show = () => service.show(live.bench, (signal, value) => live.panel.hand.act(signal, { action: 'set', value }));
+  live.host.on('bench', show);
+  show();
+  return [service];
 }

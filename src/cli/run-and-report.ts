@@ -11,6 +11,7 @@ import { loadRequirements } from '../report/traceability.ts';
 import { isFolder } from '../scenario/discover.ts';
 import type { RunFlags } from './commands/run.ts';
 import { listenOptions, withAgent } from './listening.ts';
+import { type OpcUaService, openOpcUa, stateFolderOfRun } from './opcua.ts';
 import { peopleOf } from './people.ts';
 import { EXIT_STATUS, exitStatusOf, type Terminal } from './terminal.ts';
 
@@ -48,7 +49,9 @@ export async function runAndReport(
   const reporter = json && !verbose ? undefined : new TerminalReporter(output, verbose);
 
   const people = await peopleOf(flags, terminal, output);
-  const ended = await withAgent(flags.agentPort, { output, signal }, (agent) => {
+  let opcua: OpcUaService | undefined;
+  const ended = await withAgent(flags.agentPort, { output, signal }, async (agent) => {
+    opcua = await openOpcUa(flags, { env: terminal.env, output, stateFolder: () => stateFolderOfRun(paths, node) });
     const suite: Suite = new Suite(paths, {
       ...{ program, node, plc, seed, trace, plcServer, agent, signal, pdf, requirements, shard, onInputs },
       ...listenOptions(flags, output),
@@ -61,6 +64,12 @@ export async function runAndReport(
       eventTypes: verbose ? undefined : QUIET_EVENTS,
       onProgress: (state) => progress.update(state),
       onEvent: reporter && ((event) => reporter.event(event)),
+      ...(opcua && {
+        onBench(bench) {
+          people.options.onBench?.(bench);
+          opcua!.show(bench);
+        },
+      }),
       onResult(result) {
         people.finished(result);
         reporter?.result(result);
@@ -69,7 +78,7 @@ export async function runAndReport(
     });
     progress.restart();
     return suite.run().finally(() => progress.clear());
-  }).finally(people.close);
+  }).finally(() => Promise.all([people.close(), opcua?.close()]));
 
   const several = ended.out !== undefined || isFolder(paths[0]!);
   reportSuite(ended, json ? (several ? ended.results : ended.results[0]) : undefined, terminal);

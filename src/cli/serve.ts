@@ -6,6 +6,7 @@ import { toMs } from '../core/clock.ts';
 import { UserError } from '../core/errors.ts';
 import type { ServeFlags } from './commands/serve.ts';
 import { listenOptions, withAgent } from './listening.ts';
+import { openLiveOpcUa } from './opcua.ts';
 import type { Terminal } from './terminal.ts';
 
 const PASSIVE =
@@ -40,6 +41,7 @@ export async function serve(flags: ServeFlags, terminal: Terminal): Promise<void
     // In place before the first request.
     if (flags.commands !== undefined) await benchConsole.interpreter.executeFile(flags.commands);
     for (const setting of flags.set ?? []) applySetting(live, setting);
+    services.push(...(await openLiveOpcUa(live, flags, { env: terminal.env, output })));
     await live.listeners.open();
     if (flags.web !== false) services.push(await (await import('./web.ts')).startWeb(live, flags, terminal, output));
 

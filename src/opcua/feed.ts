@@ -1,32 +1,35 @@
 import type { Bench } from '../bench/bench.ts';
+import { Refusal } from '../bench/live/hand-rules.ts';
 import { UserError } from '../core/errors.ts';
 import { formatValue } from '../core/signals.ts';
 import { modelOf } from './model.ts';
-import { type FromServer, type Line, type ModelNode, SAMPLE_MS, type ToServer } from './protocol.ts';
+import { type FromServer, type Line, type ModelNode, SAMPLE_MS, type ToServer, type WriteOutcome } from './protocol.ts';
+
+/** Sets a signal for a client. It throws a `UserError` to refuse. */
+export type Setter = (signal: string, value: number) => void;
 
 /** The bench's end of the line. It copies values between ticks, so each sample is of one moment. */
 export class Feed {
   private bench: Bench | undefined;
+  private set: Setter | undefined;
   private nodes: readonly ModelNode[] = [];
   /** For each message that the server has yet to show, who waits for that. */
   private readonly waiting: ((() => void) | undefined)[] = [];
   private readonly timer = setInterval(() => this.sample(), SAMPLE_MS).unref();
 
-  constructor(
-    private readonly line: Line<ToServer, FromServer>,
-    private readonly takesCommands: boolean,
-  ) {
+  constructor(private readonly line: Line<ToServer, FromServer>) {
     line.on('message', (message) => {
       if (message.type === 'shown') this.waiting.shift()?.();
       if (message.type !== 'write') return;
-      line.postMessage({ type: 'written', ticket: message.ticket, accepted: this.write(message.id, message.value) });
+      line.postMessage({ type: 'written', ticket: message.ticket, outcome: this.write(message.id, message.value) });
     });
   }
 
-  /** Resolves once clients can see this bench in place of the last. */
-  show(bench: Bench): Promise<void> {
+  /** Resolves once clients can see this bench in place of the last. Without `set`, nothing is writable. */
+  show(bench: Bench, set?: Setter): Promise<void> {
     this.bench = bench;
-    this.nodes = modelOf(bench, this.takesCommands);
+    this.nodes = modelOf(bench, set !== undefined);
+    this.set = set;
     this.line.postMessage({ type: 'nodes', nodes: this.nodes.map(({ spec }) => spec), values: this.values() });
     return new Promise((resolve) => this.waiting.push(resolve));
   }
@@ -52,17 +55,18 @@ export class Feed {
     return values;
   }
 
-  private write(id: string, value: number): boolean {
+  private write(id: string, value: number): WriteOutcome {
     const target = this.nodes.find(({ spec }) => spec.id === id)?.target;
-    if (!target || !Number.isFinite(value)) return false;
+    if (!target) return 'BadInvalidState';
+    const log = (deed: string) => this.bench!.events.emit({ type: 'log', message: `an OPC UA client ${deed}` });
     try {
-      this.bench!.prepare({ type: 'set', signal: target.name, value }, undefined)();
+      this.set!(target.name, value);
     } catch (error) {
-      if (error instanceof UserError) return false;
-      throw error;
+      if (!(error instanceof UserError)) throw error;
+      log(`was refused: ${error.message}`);
+      return error instanceof Refusal ? 'BadInvalidState' : 'BadOutOfRange';
     }
-    const message = `an OPC UA client set ${target.name} = ${formatValue(target, value)}`;
-    this.bench!.events.emit({ type: 'log', message });
-    return true;
+    log(`set ${target.name} = ${formatValue(target, value)}`);
+    return 'Good';
   }
 }

@@ -1,7 +1,7 @@
 import type { Bench } from '../bench/bench.ts';
-import { Scaling } from '../bench/points/scaling.ts';
+import { BenchChannels } from '../bench/live/channels.ts';
 import type { Signal } from '../core/signals.ts';
-import { isDigital, isInput, readChannel } from '../io/channel.ts';
+import { isDigital } from '../io/channel.ts';
 import type { ModelNode } from './protocol.ts';
 import { workUnitNodes } from './work-unit-nodes.ts';
 
@@ -23,28 +23,26 @@ function signalNode(
   return { spec: { id: `${SIGNALS}.${name}`, parent: SIGNALS, name, description, type, unit }, read };
 }
 
-/** Channels and statuses are read from the device: naming them would join them to the run, and change its record. */
-function deviceNodes({ rack, signals }: Bench): ModelNode[] {
-  return rack.nodes.flatMap(({ name: node, door }) => {
-    const prefix = rack.nodes.length > 1 ? `${node}.` : '';
-    const channels = door.device.channels.flatMap((channel) => {
-      const { type, code, name = code, unit, description } = channel;
-      const joined = signals.peek(prefix + code);
-      if (joined && signals.declared.has(joined.name)) return [];
-      const words = door.device.image[isInput(type) ? 'inputs' : 'outputs'];
-      const scaling = isDigital(type) ? undefined : new Scaling(channel.format, channel.scaling);
-      const seen = () => (scaling ? scaling.decode(readChannel(words, channel)) : readChannel(words, channel));
-      const read = () => signals.peek(prefix + code)?.value ?? seen();
+/** What has no alias is read from the device: naming it would join it to the run, and change the run's record. */
+function deviceNodes(bench: Bench): ModelNode[] {
+  const { rack, signals } = bench;
+  const channels = new BenchChannels(bench);
+  return rack.nodes.flatMap((node) => {
+    const prefix = rack.nodes.length > 1 ? `${node.name}.` : '';
+    const own = channels.on(node).flatMap((each) => {
+      if (each.point && signals.declared.has(each.point.signal.name)) return [];
+      const { type, code, name = code, unit, description, encoding } = each.channel;
+      if (encoding?.format === 'string') return [];
       const free = signals.declared.has(prefix + name) ? code : name;
-      return [signalNode({ name: prefix + free, digital: isDigital(type), unit }, description, read)];
+      // Something may name it later, and then holds its true value.
+      const read = () => signals.peek(each.key)?.value ?? each.value;
+      return signalNode({ name: prefix + free, digital: isDigital(type), unit }, description, read);
     });
-    const statuses = [...door.device.status.keys()].map(
-      (name) => [name, () => door.device.status.get(name)!()] as const,
-    );
-    const status = [...statuses, ['connections', () => door.connections] as const].map(([name, read]) =>
+    const { door } = node;
+    const statuses = [...door.device.status, ['connections', () => door.connections] as const].map(([name, read]) =>
       signalNode({ name: `${prefix}device.${name}`, digital: false, unit: undefined }, undefined, read),
     );
-    return [...channels, ...status];
+    return [...own, ...statuses];
   });
 }
 

@@ -38,11 +38,14 @@ export interface ServerSettings extends Endpoint {
   readonly trustsNewClients: boolean;
 }
 
+/** By the name of its status code. */
+export type WriteOutcome = 'Good' | 'BadOutOfRange' | 'BadInvalidState';
+
 export type ToServer =
   /** `values` has a number for each node, in order. NaN stands for one that the PLC has stopped telling. */
   | { readonly type: 'nodes'; readonly nodes: readonly NodeSpec[]; readonly values: Float64Array }
   | { readonly type: 'values'; readonly values: Float64Array; readonly time: number }
-  | { readonly type: 'written'; readonly ticket: number; readonly accepted: boolean }
+  | { readonly type: 'written'; readonly ticket: number; readonly outcome: WriteOutcome }
   | { readonly type: 'stop' };
 
 export type FromServer =

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { OPCUACertificateManager } from 'node-opcua-certificate-manager';
 import { MessageSecurityMode, SecurityPolicy } from 'node-opcua-secure-channel';
@@ -64,6 +64,8 @@ async function start(settings: ServerSettings): Promise<OPCUAServer> {
   let server: OPCUAServer;
   try {
     mkdirSync(settings.folder, { recursive: true, mode: OWNER_ONLY });
+    // It lies in the user's project, and holds a private key.
+    writeFileSync(join(settings.folder, '.gitignore'), '*\n');
     server = createServer(settings);
     await server.initialize();
   } catch (error) {
@@ -94,7 +96,7 @@ export async function serve(line: Line<FromServer, ToServer>, settings: ServerSe
 
   line.on('message', async (message) => {
     if (message.type === 'written') {
-      writes.get(message.ticket)!(message.accepted ? StatusCodes.Good : StatusCodes.BadOutOfRange);
+      writes.get(message.ticket)!(StatusCodes[message.outcome]);
       writes.delete(message.ticket);
     } else if (message.type === 'stop') {
       await server.shutdown(server.currentSessionCount > 0 ? FAREWELL_MS : 0);

@@ -1,25 +1,21 @@
 import { Worker } from 'node:worker_threads';
-import type { Bench } from '../bench/bench.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { Feed } from './feed.ts';
 import type { FromServer, ServerSettings } from './protocol.ts';
 
 export interface OpcUaOptions extends ServerSettings {
-  /** Whether clients may write the work unit's command tags. */
-  readonly takesCommands: boolean;
   /** The server has broken down. The bench goes on without it. */
   onFailure(message: string): void;
 }
 
 export interface OpcUaServer {
   readonly port: number;
-  /** Resolves once clients can see this bench in place of the last. */
-  show(bench: Bench): Promise<void>;
+  show: Feed['show'];
   close(): Promise<void>;
 }
 
 /** Starts an OPC UA server on a thread of its own. */
-export async function startOpcUa({ takesCommands, onFailure, ...workerData }: OpcUaOptions): Promise<OpcUaServer> {
+export async function startOpcUa({ onFailure, ...workerData }: OpcUaOptions): Promise<OpcUaServer> {
   // The library writes its warnings to the console, so the thread gets one that nobody reads.
   const worker = new Worker(new URL('worker.js', import.meta.url), { workerData, stdout: true, stderr: true });
   worker.stdout.resume();
@@ -35,10 +31,10 @@ export async function startOpcUa({ takesCommands, onFailure, ...workerData }: Op
   });
   worker.on('error', (error) => onFailure(messageOf(error)));
 
-  const feed = new Feed(worker, takesCommands);
+  const feed = new Feed(worker);
   return {
     port,
-    show: (bench) => Promise.race([feed.show(bench), exited]),
+    show: (bench, set) => Promise.race([feed.show(bench, set), exited]),
     close() {
       feed.stop();
       return exited;

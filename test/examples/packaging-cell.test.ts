@@ -55,6 +55,7 @@ describe('the packaging cell', () => {
       'baseline',
       'SR-10',
     ],
+    ['running in Held', 'control/main.st', 'state = EXECUTE AND', 'state >= EXECUTE AND', 'commands', 'SR-09'],
     ['an ejector that never fires', 'control/main.st', 'running AND qc_fail', 'FALSE', 'baseline', 'SR-13'],
     [
       'a reset that nobody asked for',

@@ -3,10 +3,11 @@ import type { Shard } from '../../campaign/shard.ts';
 import type { Microseconds } from '../../core/clock.ts';
 import type { Endpoint } from '../../protocols/listen.ts';
 import { addFieldbusOptions, type FieldbusFlags, withFieldbusEnvironment } from '../fieldbus-options.ts';
+import { type OpcUaFlags, opcuaOption } from '../opcua-options.ts';
 import { option, parseEndpoint, parseTime } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
-export interface RunFlags extends FieldbusFlags {
+export interface RunFlags extends OpcUaFlags, FieldbusFlags {
   program?: string[];
   node?: string;
   plc?: 'builtin' | 'external';
@@ -42,6 +43,8 @@ export function addRunCommand(program: Command, terminal: Terminal): void {
     .addOption(option.agentPort())
     .addOption(option.webPort('show the run in a browser, and ask its prompts there too').conflicts('watch'))
     .option('--real-time', 'hold the built-in PLC to the wall clock, so that people can follow')
+    .addOption(opcuaOption.port())
+    .addOption(opcuaOption.insecure())
     .addOption(option.out())
     .addOption(option.json())
     .addOption(option.pdf())

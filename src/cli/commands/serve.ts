@@ -2,10 +2,11 @@ import { type Command, Option } from 'commander';
 import type { Microseconds } from '../../core/clock.ts';
 import type { Endpoint } from '../../protocols/listen.ts';
 import { addFieldbusOptions, type FieldbusFlags, withFieldbusEnvironment } from '../fieldbus-options.ts';
+import { type OpcUaFlags, opcuaOption } from '../opcua-options.ts';
 import { collect, option, parseEndpoint, parseTime } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
-export interface ServeFlags extends FieldbusFlags {
+export interface ServeFlags extends OpcUaFlags, FieldbusFlags {
   node?: string[];
   scenario?: string;
   program?: string[];
@@ -53,6 +54,8 @@ export function addServeCommand(program: Command, terminal: Terminal): void {
     .option('--plc-server <host:port>', "a real PLC's own Modbus server, for aliases of type plc", parseEndpoint)
     .option('--connect-timeout <time>', 'how long a scenario waits for a real PLC (default: 60s)', parseTime)
     .addOption(option.agentPort())
+    .addOption(opcuaOption.port())
+    .addOption(opcuaOption.insecure())
     .option('--project <folder>', 'whose scenarios can be started (default: the folder that holds the files given)')
     .option('--out <folder>', 'where each scenario gets a folder of results (default: out)')
     .addOption(option.seed())
