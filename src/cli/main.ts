@@ -4,6 +4,7 @@ import { VERSION } from '../core/version.ts';
 import { complaints, printable } from '../report/terminal.ts';
 import { addCompareCommand } from './commands/compare.ts';
 import { addDemoCommand } from './commands/demo.ts';
+import { addHealthCommand } from './commands/health.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addMapCommand } from './commands/map.ts';
 import { addMergeCommand } from './commands/merge.ts';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addMergeCommand,
   addCompareCommand,
   addServeCommand,
+  addHealthCommand,
   addSimCommand,
   addPlcCommand,
   addValidateCommand,

@@ -101,3 +101,13 @@ export function withEnvironment<Flags extends ListenFlags>(flags: Flags, { env }
     throw new UserError(`WAGO_SIM_PORT is "${env.WAGO_SIM_PORT}". ${(error as Error).message}`);
   }
 }
+
+export const DEFAULT_WEB_PORT = 8080;
+
+export function webPortFrom({ env: { WAGO_SIM_WEB_PORT: written } }: Terminal): number | undefined {
+  try {
+    return written ? parsePort(written) : undefined;
+  } catch (error) {
+    throw new UserError(`WAGO_SIM_WEB_PORT is "${written}". ${(error as Error).message}`);
+  }
+}

@@ -6,22 +6,12 @@ import { type Output, printable } from '../report/terminal.ts';
 import { type Policy, policyFor } from '../web/access/policy.ts';
 import { serveWeb, type WebServer } from '../web/server.ts';
 import { RunSite, ServedSite, type Site } from '../web/site.ts';
-import { parsePort } from './options.ts';
+import { DEFAULT_WEB_PORT, webPortFrom } from './options.ts';
 import type { Terminal } from './terminal.ts';
-
-const DEFAULT_PORT = 8080;
 
 export interface WebPlace {
   readonly webPort?: number | undefined;
   readonly host?: string | undefined;
-}
-
-function portFrom({ env: { WAGO_SIM_WEB_PORT: written } }: Terminal): number | undefined {
-  try {
-    return written ? parsePort(written) : undefined;
-  } catch (error) {
-    throw new UserError(`WAGO_SIM_WEB_PORT is "${written}". ${(error as Error).message}`);
-  }
 }
 
 function announce({ address }: WebServer, { accounts, readOnly }: Policy, output: Output): void {
@@ -35,16 +25,16 @@ function announce({ address }: WebServer, { accounts, readOnly }: Policy, output
 }
 
 async function open(site: Site, place: WebPlace, terminal: Terminal, output: Output): Promise<WebServer> {
-  const { host = LOOPBACK, webPort: port = portFrom(terminal) } = place;
+  const { host = LOOPBACK, webPort: port = webPortFrom(terminal) } = place;
   const policy = policyFor(host, terminal.env);
   const onCrash = (error: Error) =>
     terminal.stderr.write(`wago-sim: internal error; please report it\n${error.stack}\n`);
   const listen = (on: number) => serveWeb(site, { host, port: on, policy, onCrash });
-  const server = await listen(port ?? DEFAULT_PORT).catch((error) => {
+  const server = await listen(port ?? DEFAULT_WEB_PORT).catch((error) => {
     if (!(error instanceof UserError)) throw error;
     if (port !== undefined) throw new UserError(`the web UI ${error.message}`);
     // OpenPLC has the same default, and so has a second bench. Neither should keep the PLC from its I/O.
-    output.write(`Port ${DEFAULT_PORT} is not free, so the web UI takes another; --web-port chooses one.\n`);
+    output.write(`Port ${DEFAULT_WEB_PORT} is not free, so the web UI takes another; --web-port chooses one.\n`);
     return listen(0);
   });
   announce(server, policy, output);

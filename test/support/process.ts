@@ -11,8 +11,8 @@ export class Started {
   readonly exited: Promise<number | null>;
   private readonly child: ChildProcess;
 
-  constructor(command: string, args: readonly string[], cwd?: string) {
-    this.child = spawn(command, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+  constructor(command: string, args: readonly string[], cwd?: string, env?: NodeJS.ProcessEnv) {
+    this.child = spawn(command, args, { cwd, env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
     for (const stream of [this.child.stdout!, this.child.stderr!]) {
       stream.setEncoding('utf8').on('data', (text) => {
         this.output += text;
@@ -39,8 +39,8 @@ export class Started {
 }
 
 /** The built command, as a user starts it. */
-export const startWagoSim = (args: readonly string[], cwd?: string): Started =>
-  new Started(process.execPath, [join(ROOT, 'dist/cli/bin.js'), ...args], cwd);
+export const startWagoSim = (args: readonly string[], cwd?: string, env?: NodeJS.ProcessEnv): Started =>
+  new Started(process.execPath, [join(ROOT, 'dist/cli/bin.js'), ...args], cwd, env);
 
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
