@@ -1,6 +1,7 @@
 import type { Command } from '../core/commands.ts';
 import { type SourcePosition, suggest, UserError } from '../core/errors.ts';
 import { type Signal, tidy } from '../core/signals.ts';
+import { firstUnitOf } from '../io/device.ts';
 import { FunctionCode, Outcome, Transaction, valueRead } from '../io/transaction.ts';
 import { exceptionCode } from '../protocols/modbus/index.ts';
 import type { Probe, ProbeReply } from '../scenario/rig.ts';
@@ -64,7 +65,11 @@ function prepareSet(signal: Signal, value: number, at: At, bench: Bench): () => 
   };
 }
 
-export function prepareProbe({ node, bits, address, count, write }: Probe, at: At, bench: Bench): () => ProbeReply {
+export function prepareProbe(
+  { node, unit, bits, address, count, write }: Probe,
+  at: At,
+  bench: Bench,
+): () => ProbeReply {
   const { door } = bench.rack.node(node, at);
   const reading = {
     functionCode: bits ? FunctionCode.ReadCoils : FunctionCode.ReadHoldingRegisters,
@@ -76,7 +81,10 @@ export function prepareProbe({ node, bits, address, count, write }: Probe, at: A
     writeAddress: address,
     writeCount: 1,
   };
-  const request = new Transaction('bench', write === undefined ? reading : writing);
+  const request = new Transaction('bench', {
+    unit: unit ?? firstUnitOf(door.device),
+    ...(write === undefined ? reading : writing),
+  });
   if (write !== undefined) {
     request.written[0] = bits ? Number(write !== 0) : write;
     // A scenario that could write outputs could pass in the PLC's place.

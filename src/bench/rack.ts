@@ -61,7 +61,6 @@ export class Rack {
   /** With `earlier`, the nodes that it `keeps` stay powered: they take over its doors. */
   constructor(entries: readonly NodeEntry[], tick = DEFAULT_TICK, earlier?: { rack: Rack; keeps: readonly boolean[] }) {
     this.uptime = earlier?.rack.uptime ?? new Clock(tick);
-    this.identity = JSON.stringify(entries.map(({ name, entry }) => [name, entry.value]));
     this.nodes = entries.map(({ name, entry }, index) => {
       const definition = readNode(entry);
       const kept = earlier?.keeps[index] ? earlier.rack.nodes[index] : undefined;
@@ -71,6 +70,8 @@ export class Rack {
         door: kept?.door ?? new Door(this.uptime, (host) => definition.create(host)),
       };
     });
+    const points = this.nodes.map(({ definition }) => definition.points);
+    this.identity = JSON.stringify([entries.map(({ name, entry }) => [name, entry.value]), points]);
   }
 
   node(name: string | undefined, at: SourcePosition | undefined): RackNode {

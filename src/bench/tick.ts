@@ -66,6 +66,7 @@ export class Tick {
     ]);
     this.publishing = inOrder([
       ...stagesFor(wiring.inputs, (input) => input.publish()),
+      ...stagesFor(wiring.fields, (field) => field.update()),
       ...stagesFor(
         wiring.inPlc.filter(({ signal }) => signal.role === 'plc'),
         (point) => point.publish(),

@@ -1,14 +1,19 @@
 import { parse } from 'node:path';
+import { z } from 'zod';
 import { type SourcePosition, suggest } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
 import type { ListenKeys } from '../protocols/listen-schema.ts';
+import { adam4000 } from './adam/profile.ts';
+import { beckhoffBk9000 } from './beckhoff/profile.ts';
+import { type Pair, readPairs } from './pairs.ts';
 import type { DeviceProfile, NodePlan } from './profile.ts';
+import { registerMap } from './register-map/profile.ts';
 import { wago750352, wago750362 } from './wago/profile.ts';
 
-export const PROFILES: readonly DeviceProfile[] = [wago750362, wago750352];
+export const PROFILES: readonly DeviceProfile[] = [wago750362, wago750352, beckhoffBk9000, adam4000, registerMap];
 const DEFAULT_PROFILE = wago750362;
 
-export const nodeSchema = DEFAULT_PROFILE.schema;
+export const nodeSchema = z.union(PROFILES.map(({ schema }) => schema));
 
 /** A node file, checked. */
 export interface NodeDefinition extends NodePlan {
@@ -16,6 +21,7 @@ export interface NodeDefinition extends NodePlan {
   device: string;
   profile: DeviceProfile;
   listen: ListenKeys | undefined;
+  pairs: readonly Pair[];
   at: SourcePosition;
 }
 
@@ -23,14 +29,16 @@ export interface NodeDefinition extends NodePlan {
 export function readNode(entry: Entry): NodeDefinition {
   const profile = profileNamed(entry.get('device'));
   const { name = parse(entry.at.file).name, listen } = entry.parse(profile.schema, 'the node');
-  return { name, device: profile.name, profile, listen, at: entry.at, ...profile.read(entry) };
+  const plan = profile.read(entry);
+  const pairs = readPairs(entry.get('pairs'), plan.channels);
+  return { name, device: profile.name, profile, listen, pairs, at: entry.at, ...plan };
 }
 
 function profileNamed(device: Entry): DeviceProfile {
-  // What is not text is left to the schema, which says what it should be.
-  if (typeof device.content !== 'string') return DEFAULT_PROFILE;
+  if (!device.exists) return DEFAULT_PROFILE;
   const profile = PROFILES.find(({ name }) => name === device.content);
   if (profile) return profile;
+  const written = device.isMap || device.isList ? JSON.stringify(device.value) : String(device.content);
   const names = PROFILES.map(({ name }) => name);
-  throw device.error(`unknown device "${device.content}"; ${suggest(device.content, names)}`);
+  throw device.error(`unknown device "${written}"; ${suggest(written, names)}`);
 }

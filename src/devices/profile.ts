@@ -4,12 +4,15 @@ import { text } from '../files/schemas.ts';
 import type { Channel, ChannelType } from '../io/channel.ts';
 import type { Device, DeviceHost } from '../io/device.ts';
 import { listenSchema } from '../protocols/listen-schema.ts';
+import { pairsSchema } from './pairs.ts';
+import type { PointSpec } from './register-map/schema.ts';
 
 /** The keys of a node file that mean the same for every device. */
 export const commonNodeKeys = {
   name: text.optional().describe("The node's name in reports; by default, the file's name"),
   description: text.optional().describe('A note for people'),
   listen: listenSchema.optional().describe('Where and how a real PLC reaches this node'),
+  pairs: pairsSchema.optional(),
 };
 
 export type CommonNodeKeys = z.output<z.ZodObject<typeof commonNodeKeys>>;
@@ -41,6 +44,9 @@ export interface AddressArea {
 /** What a profile makes of a node file. */
 export interface NodePlan {
   readonly modules: readonly ModuleListing[];
+  readonly channels: readonly Channel[];
+  /** Those of a register map. */
+  readonly points?: PointSpec[];
   /** Other files that the node file names. */
   readonly files?: readonly string[];
   /** Where a digital channel also shows in a register. */

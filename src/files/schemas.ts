@@ -25,3 +25,5 @@ export const identifier = z.string().regex(/^[^\s\d.=:,+*/<>!&|()[\]{}"'$%-][^\s
 export const text = z.union([z.string(), z.number()], { error: 'text' }).transform(String);
 
 export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([z.array(item), item]);
+
+export const unitId = z.int().min(0).max(255);

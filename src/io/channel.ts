@@ -45,7 +45,7 @@ export interface Channel {
   /** Left out for a bit, and for a word with its high byte first. */
   readonly encoding?: Encoding | undefined;
   /** engineering = counts x scale + offset, where the node file says so. */
-  readonly scaling?: { readonly scale: number; readonly offset: number } | undefined;
+  readonly scaling?: { readonly scale: number; readonly offset: number; readonly byRange?: boolean } | undefined;
   /** The engineering unit. */
   readonly unit?: string | undefined;
   readonly description?: string | undefined;
@@ -57,6 +57,8 @@ export interface Channel {
   readonly momentary?: boolean;
   /** An input that the module works out itself, such as a counter's status: it can be read, but not set. */
   readonly computed?: boolean;
+  /** Where an analog input flags a signal that is out of range or on a broken wire, and the bits for each. */
+  readonly flags?: { readonly word: number; readonly under: number; readonly over: number; readonly open: number };
 }
 
 /** The field side of a device. The arrays stay the same for the device's life. */
@@ -73,7 +75,7 @@ export function resetInputs({ inputs, initialInputs }: ProcessImage): void {
 }
 
 /** How many words of the image a channel lies in. */
-export const wordsOf = ({ encoding }: Channel): number => encoding?.words ?? 1;
+export const wordsOf = ({ encoding }: Pick<Channel, 'encoding'>): number => encoding?.words ?? 1;
 
 /** A channel's raw value: 0 or 1, a word without a sign, or the number that several words hold. */
 export function readChannel(words: Uint16Array, { word, mask, encoding }: Channel): number {

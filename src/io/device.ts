@@ -30,7 +30,17 @@ export interface DeviceHost {
   /** Every connection is to be closed, once the reply under way has gone out. */
   closeConnections(): void;
   /** Comes once the device has acted, and before the reply has gone out. */
-  notify?(notice: DeviceNotice): void;
+  notify(notice: DeviceNotice): void;
+}
+
+/** What the field gives to counters and encoders. These channels have words of their own, which no master sees. */
+export interface Field {
+  readonly channels: readonly Channel[];
+  readonly words: Uint16Array;
+  /** Has the modules act on what is in `words` now. */
+  update(): void;
+  /** Everything back to 0, for a new scenario. */
+  reset(): void;
 }
 
 export interface AddressAccess {
@@ -48,10 +58,11 @@ export interface Device {
   readonly channels: readonly Channel[];
   /** Points that hold text. They lie in the image like channels, but no signal stands for them. */
   readonly texts?: readonly Channel[];
-  /** What the field gives to counters and encoders. These channels have words of their own, which no master sees. */
-  readonly field?: { readonly channels: readonly Channel[]; readonly words: Uint16Array; update(): void } | undefined;
+  readonly field?: Field | undefined;
   readonly image: ProcessImage;
   readonly limits: DeviceLimits;
+  /** Its outputs may be settings, so a master must not write those that it does not use. */
+  readonly hasSettings?: boolean;
   /** Values that a scenario reads as `device.NAME`: `watchdog`, `stats.BadAddress` and the like. */
   readonly status: ReadonlyMap<string, () => number>;
   /** How long a connection may stay silent; 0 for no limit. */
@@ -85,3 +96,6 @@ export interface Device {
   /** Shows or clears whatever the device displays while its local bus is broken. */
   showBusFault?(broken: boolean): void;
 }
+
+/** The unit that a request goes to when nothing names one. */
+export const firstUnitOf = ({ channels }: Device): number => channels[0]?.wire.unit ?? 1;

@@ -19,7 +19,7 @@ export interface DoorObserver {
 }
 
 interface DoorEvents {
-  outputsCleared: [cause: ClearCause];
+  outputsCleared: [cause: ClearCause, only: readonly Channel[] | undefined];
   watchdog: [state: 'inactive' | 'running' | 'expired'];
   closeConnections: [];
   notice: [notice: DeviceNotice];
@@ -124,7 +124,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   outputsCleared(cause: ClearCause, only?: readonly Channel[]): void {
     this.forces.outputsCleared(only);
     this.pulses.look();
-    this.emit('outputsCleared', cause);
+    this.emit('outputsCleared', cause, only);
   }
 
   notify(notice: DeviceNotice): void {

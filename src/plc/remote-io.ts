@@ -15,6 +15,7 @@ interface Turn {
 }
 
 export interface InitialWrite {
+  readonly unit_id?: number | undefined;
   readonly register: number;
   readonly value: number;
   readonly at: SourcePosition;
@@ -51,8 +52,7 @@ export class RemoteIo {
     private readonly timeout: Microseconds,
     private readonly clock: Clock,
   ) {
-    const unit = polls[0]?.transaction.unit ?? 0;
-    const initial = init.map(({ register: address, value }) => {
+    const initial = init.map(({ unit_id: unit = 0, register: address, value }) => {
       const functionCode = FunctionCode.WriteSingleRegister;
       return new Poll({ unit, functionCode, address, writes: true, area: Uint16Array.of(value), places: [0] });
     });

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { MILLISECOND } from '../core/clock.ts';
-import { oneOrMore, positiveDuration, word } from '../files/schemas.ts';
+import { oneOrMore, positiveDuration, unitId, word } from '../files/schemas.ts';
 
 export const DEFAULT_TIMEOUT = 500 * MILLISECOND;
 
 const node = z.string().optional().describe('Which node, on a bench of several');
+const unit_id = unitId.optional().describe('On a node of several units; the first unless given');
 
 export const plcSchema = z.strictObject({
   program: oneOrMore(z.string()).optional().describe('Structured Text files or folders; left out: a real PLC'),
@@ -16,13 +17,14 @@ export const plcSchema = z.strictObject({
   io_base: z.int().min(0).max(1000).default(0).describe('100 puts the node at %IX100.0 and %IW100, as OpenPLC does'),
   bind: z.record(z.string(), z.string()).optional().describe('Ties variables without an address to signals'),
   init: z
-    .array(z.strictObject({ node, register: word, value: word }))
+    .array(z.strictObject({ node, unit_id, register: word, value: word }))
     .default([])
     .describe('Written to the device at start'),
   poll: z
     .array(
       z.strictObject({
         node,
+        unit_id,
         register: word,
         count: z.int().min(1).max(125).default(1),
         into: z.string().describe('The first word of PLC memory, such as %MW10'),

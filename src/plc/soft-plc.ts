@@ -2,7 +2,7 @@ import { type Clock, formatDuration, type Microseconds } from '../core/clock.ts'
 import { type SourcePosition, UserError } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
 import type { Channel } from '../io/channel.ts';
-import type { Device } from '../io/device.ts';
+import { type Device, firstUnitOf } from '../io/device.ts';
 import type { Link } from '../io/link.ts';
 import { pickNode } from '../io/pick-node.ts';
 import { FunctionCode } from '../io/transaction.ts';
@@ -89,7 +89,9 @@ export class SoftPlc {
 
     for (const station of this.stations) {
       const own = <Item extends { node?: string | undefined; at: SourcePosition }>(items: Item[]) =>
-        items.filter(({ node, at }) => pickNode(this.stations, node, at) === station);
+        items
+          .filter(({ node, at }) => pickNode(this.stations, node, at) === station)
+          .map((item) => ({ unit_id: firstUnitOf(station.device), ...item }));
       const { device, link } = station;
       // A link cannot be told to be good without something being read over it.
       const silent = own(flags).length > 0 && !device.channels.some((channel) => inUse.has(channel));
@@ -132,13 +134,20 @@ export class SoftPlc {
     return variable;
   }
 
-  private extraPoll({ register, count, into, every, at }: PlcSettings['poll'][number] & { at: SourcePosition }): Poll {
+  private extraPoll({
+    unit_id = 0,
+    register,
+    count,
+    into,
+    every,
+    at,
+  }: PlcSettings['poll'][number] & { at: SourcePosition }): Poll {
     const first = parseAddress(into);
     if (first?.size !== 'W')
       throw new UserError(`"into" must be a word of PLC memory such as %MW10, not "${into}"`, at);
     const places = Array.from({ length: count }, (_, offset) => first.index + offset);
     const area = this.program.memory[`${first.area}W`];
     const functionCode = FunctionCode.ReadHoldingRegisters;
-    return new Poll({ unit: 0, functionCode, address: register, writes: false, area, places, every });
+    return new Poll({ unit: unit_id, functionCode, address: register, writes: false, area, places, every });
   }
 }

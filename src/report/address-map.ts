@@ -1,5 +1,9 @@
+import { toDigits } from '../core/signals.ts';
+import { exportPoints, type PointSpec } from '../devices/register-map/index.ts';
 import { type Channel, isDigital, isInput } from '../io/channel.ts';
 import type { Device } from '../io/device.ts';
+import type { ValueFormat } from '../io/encoding.ts';
+import { referenceOf } from '../io/reference.ts';
 import { tableOf } from '../io/transaction.ts';
 import { IoMap } from '../plc/io-map.ts';
 import { formatAddress } from '../st/index.ts';
@@ -7,67 +11,104 @@ import { csvRows } from './csv.ts';
 import { identifierFor } from './st-identifier.ts';
 import { textTable } from './table.ts';
 
-/** The first digit of a manual's reference. */
-const DIGITS = { coil: 0, discrete: 1, input: 3, holding: 4 };
+type Cell = (channel: Channel) => string | number | undefined;
 
-/** Manuals count from 1, in five digits, or in six where five will not do. */
-const reference = (digit: number, address: number): string =>
-  `${digit}${String(address + 1).padStart(address < 9999 ? 4 : 5, '0')}`;
+const isText = ({ encoding }: Channel): boolean => encoding?.format === 'string';
 
-const COLUMNS = [
-  'code',
-  'name',
-  'type',
-  'article',
-  'slot',
-  'table',
-  'address',
-  'reference',
-  'read_back',
-  'plc',
-  'counts',
-];
+function formatOf({ type, format, encoding }: Channel): string {
+  if (!encoding) return isDigital(type) ? 'bit' : format.signed ? 'int16' : 'uint16';
+  return `${encoding.format}${encoding.format === 'string' ? ` x${encoding.words}` : ''} ${encoding.order}`;
+}
 
-function row(channel: Channel, ioMap: IoMap): (string | number)[] {
-  const { code, name = '', type, article, slot, wire, readBackAddress = '', format } = channel;
-  const table = tableOf(wire.functionCode);
-  const counts = isDigital(type) ? '' : format.span.join('..');
-  const plc = formatAddress(ioMap.addressOf(channel));
-  return [
-    code,
-    name,
-    type,
-    article,
-    slot,
-    table,
-    wire.address,
-    reference(DIGITS[table], wire.address),
-    readBackAddress,
+function scalingOf({ scaling, unit = '' }: Channel): string {
+  if (!scaling) return unit;
+  const [scale, offset] = [scaling.scale, Math.abs(scaling.offset)].map((term) => toDigits(term, 9));
+  return `x ${scale}${offset ? ` ${scaling.offset < 0 ? '-' : '+'} ${offset}` : ''} ${unit}`.trim();
+}
+
+function columnsFor(device: Device, ioMap: IoMap, isList: boolean): Record<string, Cell> {
+  const address: Record<string, Cell> = {
+    ...(device.hasUnit && { unit_id: ({ wire }) => wire.unit }),
+    table: ({ wire }) => tableOf(wire.functionCode),
+    address: ({ wire }) => (wire.bit === undefined ? wire.address : `${wire.address}.${wire.bit}`),
+    reference: ({ wire }) => referenceOf(tableOf(wire.functionCode), wire.address),
+  };
+  const identity: Record<string, Cell> = {
+    code: (channel) => (isText(channel) ? '' : channel.code),
+    name: ({ name }) => name,
+    type: ({ type }) => type,
+  };
+  const plc: Cell = (channel) => (isText(channel) ? '' : formatAddress(ioMap.valueAddressOf(channel)));
+  if (isList) return { ...identity, ...address, format: formatOf, plc, scaling: scalingOf };
+  return {
+    ...identity,
+    article: ({ article }) => article,
+    slot: ({ slot }) => slot,
+    ...address,
+    read_back: ({ readBackAddress }) => readBackAddress,
     plc,
-    counts,
-  ];
+    counts: ({ type, format }) => (isDigital(type) ? '' : format.span.join('..')),
+  };
+}
+
+const WIDE_TYPES: Partial<Record<ValueFormat, string>> = {
+  int32: 'DINT',
+  uint32: 'UDINT',
+  int64: 'LINT',
+  uint64: 'ULINT',
+  float32: 'REAL',
+  float64: 'LREAL',
+};
+
+function stTypeOf({ type, format, encoding }: Channel): string {
+  if (encoding) return WIDE_TYPES[encoding.format] ?? 'WORD';
+  return isDigital(type) ? 'BOOL' : format.max > 0x7fff ? 'UINT' : 'INT';
 }
 
 function declarations(channels: readonly Channel[], ioMap: IoMap): string {
   const taken = new Set<string>();
   const lines = channels.map((channel) => {
-    const { type, format, code, article } = channel;
-    const stType = isDigital(type) ? 'BOOL' : format.max > 0x7fff ? 'UINT' : 'INT';
-    const declaration = `  ${identifierFor(channel, taken)} AT ${formatAddress(ioMap.addressOf(channel))} : ${stType};`;
+    const { code, article } = channel;
+    const declaration = `  ${identifierFor(channel, taken)} AT ${formatAddress(ioMap.valueAddressOf(channel))} : ${stTypeOf(channel)};`;
     return [declaration, `(* ${code}, ${article} *)`];
   });
   return `VAR_GLOBAL\n${lines.length > 0 ? textTable(lines) : ''}END_VAR\n`;
 }
 
-/** Where each channel is: on the wire from 0, in a manual's numbering from 1, and in the PLC's memory. */
-export function addressMap(device: Device, format: 'text' | 'csv' | 'st', ioBase: number): string {
+/**
+ * Where each channel is: on the wire from 0, in a manual's numbering from 1, and in the PLC's memory. With a register
+ * map's `points`, the CSV form imports back.
+ */
+export function addressMap(
+  device: Device,
+  format: 'text' | 'csv' | 'st',
+  ioBase: number,
+  points?: readonly PointSpec[],
+): string {
   const ioMap = new IoMap([device], ioBase);
-  const channels = device.channels.toSorted(
-    (a, b) => a.slot - b.slot || Number(isInput(b.type)) - Number(isInput(a.type)),
-  );
-  if (format === 'st') return declarations(channels, ioMap);
-  const rows = [COLUMNS, ...channels.map((channel) => row(channel, ioMap))];
+  const byName = new Map([...device.channels, ...(device.texts ?? [])].map((channel) => [channel.name, channel]));
+  const channels =
+    points?.map(({ name }) => byName.get(name)!) ??
+    device.channels.toSorted((a, b) => a.slot - b.slot || Number(isInput(b.type)) - Number(isInput(a.type)));
+  if (format === 'st')
+    return declarations(
+      channels.filter((channel) => !isText(channel)),
+      ioMap,
+    );
+  const columns = columnsFor(device, ioMap, points !== undefined);
+  if (format === 'csv' && points) {
+    const ofPoint =
+      (cell: Cell) =>
+      ({ name }: PointSpec) =>
+        String(cell(byName.get(name)!));
+    return exportPoints(points, { code: ofPoint(columns.code!), plc: ofPoint(columns.plc!) });
+  }
+  const rows = [
+    Object.keys(columns),
+    ...channels.map((channel) => Object.values(columns).map((cell) => cell(channel) ?? '')),
+  ];
   if (format === 'csv') return csvRows(rows);
-  const legend = 'address and read_back count from 0, as on the wire; reference counts from 1, as in manuals.\n';
+  const counted = points ? 'address counts' : 'address and read_back count';
+  const legend = `${counted} from 0, as on the wire; reference counts from 1, as in manuals.\n`;
   return `${textTable(rows.map((cells) => cells.map(String)))}\n${legend}`;
 }

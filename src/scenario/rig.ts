@@ -21,6 +21,7 @@ export interface Witness {
 /** One request of the bench's own to a node. */
 export interface Probe {
   readonly node: string | undefined;
+  readonly unit: number | undefined;
   readonly bits: boolean;
   readonly address: number;
   readonly count: number;

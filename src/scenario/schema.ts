@@ -40,6 +40,7 @@ export const aliasSchema = z.strictObject({
     .describe("The engineering values at the ends of the module's range"),
   signed: z.boolean().optional(),
   wrap: z.boolean().optional().describe('Roll over instead of saturating, as a counter does'),
+  momentary: z.boolean().optional().describe('A command that counts even if it is over before the next tick'),
   initial: literalSchema.optional().describe('In place before the first scan or request'),
   unit: text.optional(),
   description: text.optional(),

@@ -96,7 +96,7 @@ test('names go to channels in order and pass over auxiliary data, unless there i
   const channels = channelsOf(`
     { article: 750-508, names: [pump] },
     { article: 750-455, names: [level, ~, flow] },
-    { article: 750-404, names: [~, pulses] }`);
+    { article: 750-638, names: [~, pulses] }`);
   const named = channels.filter(({ name }) => name).map(({ name, code }) => `${name} ${code}`);
   expect(named).toEqual(['pump DO0.0', 'level AI0.0', 'flow AI0.2', 'pulses SM0.in1']);
 });

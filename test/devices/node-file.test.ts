@@ -68,7 +68,10 @@ test.each([
   ['modules: []', '1: modules must be a list of at least 1, not a list of 0'],
   ['- DI_8', '1: the node must be a map of keys and values, not a list of 1'],
   ['modules: [DI_8]\ndevice: wago-750-326', '2: unknown device "wago-750-326"; did you mean "wago-750-362"?'],
-  ['modules: [DI_8]\ndevice: 362', '2: device must be wago-750-362, not 362'],
+  [
+    'modules: [DI_8]\ndevice: 362',
+    '2: unknown device "362"; expected one of wago-750-362, wago-750-352, beckhoff-bk9000, adam-4000, register-map',
+  ],
   ['modules:\n- DI_8\n- 750-4300', '3: unknown article "750-4300"; did you mean "750-400"?'],
   ['modules:\n- names: [a]\n  article: DI_9', '3: unknown article "DI_9"; did you mean "DI_8"?'],
   [
@@ -119,10 +122,10 @@ test.each([
 test('the JSON Schema describes every key, and allows no others', () => {
   const objects: z.core.JSONSchema.BaseSchema[] = [];
   JSON.stringify(z.toJSONSchema(nodeSchema, { io: 'input' }), (_, value) => {
-    if (value?.type === 'object') objects.push(value);
+    if (value?.type === 'object' && value.properties) objects.push(value);
     return value;
   });
-  expect(objects.map(({ additionalProperties }) => additionalProperties)).toEqual(Array(5).fill(false));
+  expect(new Set(objects.map(({ additionalProperties }) => additionalProperties))).toEqual(new Set([false]));
   const keys = objects.flatMap(({ properties }) => Object.entries(properties!));
   expect(keys.filter(([, key]) => typeof key !== 'object' || !key.description)).toEqual([]);
 });

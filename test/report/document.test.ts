@@ -29,7 +29,7 @@ describe('report.html', () => {
       expect.arrayContaining([
         '1 | PASS | it starts / test.yaml:12 | pump ON within 2 s | pump ON | 1.01 s | 1.01 s',
         'Controller | the built-in PLC of wago-sim, in virtual time',
-        'level | AI | AI0.0 | AI_2, slot 2 | input 0 | -32768 to 32767',
+        'level | AI | AI0.0 | AI_2, slot 2 | input 0 (30001) | -32768 to 32767',
         'Seed | 0',
       ]),
     );

@@ -4,26 +4,36 @@ import type { Channel, ChannelType } from '../../io/channel.ts';
 import type { AliasOptions } from '../../scenario/schema.ts';
 import type { RackNode } from '../rack.ts';
 
-/** A channel by its name in the node file, or by its I/O code in any letter case. */
-export function channelNamed({ door }: RackNode, key: string): Channel | undefined {
-  const { channels } = door.device;
-  const code = key.toUpperCase();
-  return channels.find(({ name }) => name === key) ?? channels.find((channel) => channel.code.toUpperCase() === code);
+/** Every channel that a signal can stand for. */
+export const channelsOf = ({ door: { device } }: RackNode): readonly Channel[] =>
+  device.field ? [...device.channels, ...device.field.channels] : device.channels;
+
+/** Finds a channel by its name in the node file, or by its I/O code in any letter case. */
+export function channelFinder(node: RackNode): (key: string) => Channel | undefined {
+  const channels = channelsOf(node);
+  const byName = new Map(channels.map((channel) => [channel.name, channel]));
+  const byCode = new Map(channels.map((channel) => [channel.code.toUpperCase(), channel]));
+  return (key) => byName.get(key) ?? byCode.get(key.toUpperCase());
 }
 
-export const channelNames = ({ door }: RackNode): string[] =>
-  door.device.channels.flatMap(({ name, code }) => (name ? [name, code] : [code]));
+export const channelNames = (node: RackNode): string[] =>
+  channelsOf(node).flatMap(({ name, code }) => (name ? [name, code] : [code]));
 
 const numbered = (count: number, what: string): string =>
   count === 0 ? `no ${what}` : count === 1 ? `one ${what}, number 0` : `${count} ${what}s, numbered 0 to ${count - 1}`;
 
 /** The channel that an alias addresses: by code, by module and channel, or by channel across the whole node. */
-export function channelOf(alias: AliasOptions & { type: ChannelType }, entry: Entry, node: RackNode): Channel {
+export function channelOf(
+  alias: AliasOptions & { type: ChannelType },
+  entry: Entry,
+  node: RackNode,
+  find = channelFinder(node),
+): Channel {
   const { type, code, module, channel: index } = alias;
   const kind = type.toUpperCase();
   if (code !== undefined) {
     if (module !== undefined || index !== undefined) throw entry.error('give either "code", or "module" and "channel"');
-    const channel = channelNamed(node, code);
+    const channel = find(code);
     if (!channel) throw entry.error(`${node.name} has no channel "${code}"; ${suggest(code, channelNames(node))}`);
     if (channel.type !== type) throw entry.error(`${code} is of type ${channel.type}, not ${type}`);
     return channel;

@@ -1,7 +1,7 @@
 import { parseValue, Signal, type SignalRole, type SignalTable } from '../../core/signals.ts';
 import type { Entry } from '../../files/entry.ts';
 import { type ChannelType, isDigital, isInput } from '../../io/channel.ts';
-import { type NumberFormat, plainFormat } from '../../io/number-format.ts';
+import { plainFormat } from '../../io/number-format.ts';
 import type { Scenario } from '../../scenario/load.ts';
 import type { AliasOptions } from '../../scenario/schema.ts';
 import type { Controller } from '../controller.ts';
@@ -9,7 +9,7 @@ import type { Rack } from '../rack.ts';
 import { channelOf } from './addressing.ts';
 import { MemoryPoint } from './plc-points.ts';
 import type { Point } from './point.ts';
-import { SCALING_KEYS, Scaling } from './scaling.ts';
+import { aliasScaling, SCALING_KEYS, type Scalable } from './scaling.ts';
 import type { Wiring } from './wiring.ts';
 
 interface Parts {
@@ -32,13 +32,23 @@ function refuseKeys({ entry }: Alias, keys: readonly string[], because: string):
 }
 
 /** The alias's signal, and its scaling if it is analog. */
-function declare(alias: Alias, role: SignalRole, isBit: boolean, format: NumberFormat, signals: SignalTable) {
+function declare(
+  alias: Alias,
+  role: SignalRole,
+  isBit: boolean,
+  place: Scalable & { unit?: string | undefined },
+  signals: SignalTable,
+) {
   const { name, options, entry } = alias;
   if (isBit) refuseKeys(alias, ['bit'], `"${name}" is a bit already`);
   const digital = isBit || options.bit !== undefined;
   if (digital) refuseKeys(alias, SCALING_KEYS, `"${name}" is digital`);
-  const signal = signals.declare(new Signal({ name, role, digital, unit: options.unit }), entry.at);
-  return { signal, scaling: digital ? undefined : new Scaling(format, options, entry) };
+  const isScaled = (options.bit ?? options.scale ?? options.offset) !== undefined;
+  const signal = signals.declare(
+    new Signal({ name, role, digital, unit: options.unit ?? (isScaled ? undefined : place.unit) }),
+    entry.at,
+  );
+  return { signal, scaling: digital ? undefined : aliasScaling(place, options, entry) };
 }
 
 function joinChannel(alias: Alias, type: ChannelType, { rack, signals, wiring }: Parts): Point {
@@ -49,25 +59,29 @@ function joinChannel(alias: Alias, type: ChannelType, { rack, signals, wiring }:
     throw entry.error(`"${name}" is of type ${type}, so it belongs under "${right}", not "${side}"`);
   }
   const node = rack.node(options.node, entry.at);
-  const whole = channelOf({ ...options, type }, entry, node);
-  const { signal, scaling } = declare(
-    alias,
-    isInput(type) ? 'input' : 'output',
-    isDigital(type),
-    whole.format,
-    signals,
-  );
+  const whole = channelOf({ ...options, type }, entry, node, wiring.finderOf(node));
+  if (whole.computed)
+    throw entry.error(`${whole.code} is set by the module itself, so it takes no alias; use its code`);
+  if (whole.encoding) refuseKeys(alias, ['bit'], `${whole.code} is no plain word`);
+  if (isInput(type) || (type === 'ao' && options.bit === undefined))
+    refuseKeys(alias, ['momentary'], `"${name}" is no digital output`);
+  const { signal, scaling } = declare(alias, isInput(type) ? 'input' : 'output', isDigital(type), whole, signals);
   const channel = options.bit === undefined ? whole : { ...whole, mask: 1 << options.bit };
-  // An input starts at 0 unless its channel cannot show that.
-  if (isInput(type) && scaling?.refusal(0)) signal.value = scaling.decode(0);
-  return wiring.joinChannel(signal, node, channel, scaling, entry.at);
+  return wiring.joinChannel(signal, node, channel, scaling, { at: entry.at, momentary: options.momentary });
 }
 
 function joinMemory(alias: Alias, { signals, wiring, controller }: Parts): Point {
   const { side, options, entry } = alias;
   refuseKeys(alias, ['node', 'module', 'channel', 'code'], 'an alias of type plc has an address, "at"');
+  refuseKeys(alias, ['momentary'], "it is for a node's outputs");
   const { cell, isBit } = controller.memoryCell(options, entry, side === 'inputs');
-  const { signal, scaling } = declare(alias, side === 'inputs' ? 'plc' : 'output', isBit, plainFormat(true), signals);
+  const { signal, scaling } = declare(
+    alias,
+    side === 'inputs' ? 'plc' : 'output',
+    isBit,
+    { format: plainFormat(true) },
+    signals,
+  );
   const mask = options.bit === undefined ? 0xffff : 1 << options.bit;
   const point = new MemoryPoint(signal, cell, mask, scaling, side === 'outputs' ? wiring.changeLog(signal) : undefined);
   wiring.joinPlc(point);

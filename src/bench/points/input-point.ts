@@ -1,8 +1,8 @@
 import { EventQuota, type EventStream } from '../../core/events.ts';
 import { formatValue, type Signal } from '../../core/signals.ts';
-import type { Channel } from '../../io/channel.ts';
+import { type Channel, readChannel } from '../../io/channel.ts';
+import type { Scaling } from '../../io/scaling.ts';
 import { digitalRefusal, type Point } from './point.ts';
-import type { Scaling } from './scaling.ts';
 
 const MOST_SATURATIONS_LOGGED = 20;
 
@@ -24,7 +24,7 @@ export class InputPoint implements Point {
     readonly signal: Signal,
     readonly channel: Channel,
     readonly scaling: Scaling | undefined,
-    private readonly words: Uint16Array,
+    protected readonly words: Uint16Array,
     private readonly events: EventStream,
   ) {
     this.word = channel.word;
@@ -85,10 +85,24 @@ export class InputPoint implements Point {
     else if (this.signal.value !== this.published) this.show(this.signal.value);
   }
 
+  /** The device has set the input itself, so the signal takes its value from the image. */
+  adopt(): void {
+    const raw = readChannel(this.words, this.channel);
+    this.published = this.signal.value = this.scaling ? this.scaling.decode(raw) : raw;
+  }
+
+  protected store(counts: number): void {
+    this.words[this.word] = this.scaling!.encode(counts);
+  }
+
+  protected storeOpenWire(): void {
+    this.words[this.word] = this.scaling!.format.openWireWord;
+  }
+
   private publishOverlaid(): void {
     if (this.forced !== undefined) this.show(this.forced);
     else if (!this.openWire) this.show(this.sensed);
-    else if (this.scaling) this.words[this.word] = this.scaling.format.openWireWord;
+    else if (this.scaling) this.storeOpenWire();
     else this.show(0);
   }
 
@@ -100,7 +114,7 @@ export class InputPoint implements Point {
       return;
     }
     const counts = scaling.counts(value);
-    words[word] = scaling.encode(counts);
+    this.store(counts);
     if (scaling.fits(counts) === this.saturated) this.saturationChanged(value);
   }
 

@@ -2,15 +2,17 @@ import type { Microseconds } from '../../core/clock.ts';
 import { RunError } from '../../core/errors.ts';
 import type { Changer } from '../../core/events.ts';
 import type { Signal } from '../../core/signals.ts';
-import { type Channel, readChannel } from '../../io/channel.ts';
+import { type Channel, readChannel, wordsOf, writeChannel } from '../../io/channel.ts';
 import type { Door } from '../../io/door.ts';
-import { Outcome, Transaction } from '../../io/transaction.ts';
+import type { Scaling } from '../../io/scaling.ts';
+import { addressesBits, Outcome, Transaction } from '../../io/transaction.ts';
 import { exceptionCode } from '../../protocols/modbus/index.ts';
 import type { Witness } from '../../scenario/rig.ts';
 import type { RackNode } from '../rack.ts';
 import type { ChangeLog } from './change-log.ts';
 import { digitalRefusal, type Point } from './point.ts';
-import type { Scaling } from './scaling.ts';
+
+export const silenceMeaning = ({ name }: RackNode): string => `no master has exchanged process data with ${name}`;
 
 /** Reads an output channel into its signal, and knows who changed it and whether the PLC is still there. */
 export class OutputPoint implements Point, Witness {
@@ -21,11 +23,11 @@ export class OutputPoint implements Point, Witness {
   changedBy: Changer | undefined = undefined;
   /** The device has cleared its outputs since the last sample. */
   clearedBy: Changer | undefined = undefined;
-  private readonly door: Door;
-  private readonly words: Uint16Array;
+  protected readonly door: Door;
+  protected readonly words: Uint16Array;
   private readonly word: number;
   private readonly mask: number;
-  private bits = 0;
+  private raw = 0;
 
   constructor(
     readonly signal: Signal,
@@ -38,8 +40,8 @@ export class OutputPoint implements Point, Witness {
     this.words = node.door.device.image.outputs;
     this.word = channel.word;
     this.mask = channel.mask;
-    this.silenceMeans = `no master has exchanged process data with ${node.name}`;
-    this.take(this.words[this.word]! & this.mask);
+    this.silenceMeans = silenceMeaning(node);
+    this.take(this.read());
   }
 
   get forced(): boolean {
@@ -56,23 +58,18 @@ export class OutputPoint implements Point, Witness {
   }
 
   sample(): void {
-    const bits = this.words[this.word]! & this.mask;
-    if (bits !== this.bits) {
-      this.take(bits);
-      this.changedBy = this.forced ? 'force' : bits === 0 ? (this.clearedBy ?? 'PLC') : 'PLC';
-      this.changes.record(this.changedBy);
-    }
-    this.clearedBy = undefined;
+    this.show(this.read());
   }
 
   force(value: number): void {
-    const { door, channel, scaling, words, word, mask } = this;
+    const { door, channel, scaling, words, word } = this;
     const raw = scaling ? scaling.encode(scaling.counts(value)) : value;
     if (this.forced && readChannel(words, channel) === raw) return;
     const { unit, functionCode, address } = channel.wire;
-    const request = new Transaction('bench', { unit, functionCode, writeAddress: address, writeCount: 1 });
-    const bitOfWord = channel.type === 'ao' && !scaling;
-    request.written[0] = bitOfWord ? (words[word]! & ~mask) | (raw ? mask : 0) : raw;
+    const writeCount = wordsOf(channel);
+    const request = new Transaction('bench', { unit, functionCode, writeAddress: address, writeCount });
+    request.written[0] = addressesBits(functionCode) ? raw : words[word]!;
+    if (!addressesBits(functionCode)) writeChannel(request.written, { ...channel, word: 0 }, raw);
     door.forces.hold(channel, raw, () => {
       const outcome = door.serve(request);
       if (outcome === Outcome.Ok) return;
@@ -86,8 +83,25 @@ export class OutputPoint implements Point, Witness {
     this.sample();
   }
 
-  private take(bits: number): void {
-    this.bits = bits;
-    this.signal.value = this.scaling ? this.scaling.decode(bits) : bits === 0 ? 0 : 1;
+  protected read(): number {
+    return this.words[this.word]! & this.mask;
+  }
+
+  protected show(raw: number): void {
+    if (raw !== this.raw) this.changed(raw);
+    this.clearedBy = undefined;
+  }
+
+  private changed(raw: number): void {
+    this.take(raw);
+    const safe = this.channel.onTimeout ?? 0;
+    const isSafe = raw === 0 || (this.scaling ? Math.fround(raw) === Math.fround(safe) : safe !== 0);
+    this.changedBy = this.forced ? 'force' : isSafe ? (this.clearedBy ?? 'PLC') : 'PLC';
+    this.changes.record(this.changedBy);
+  }
+
+  private take(raw: number): void {
+    this.raw = raw;
+    this.signal.value = this.scaling ? this.scaling.decode(raw) : raw === 0 ? 0 : 1;
   }
 }

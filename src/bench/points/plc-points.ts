@@ -1,13 +1,13 @@
 import { RunError } from '../../core/errors.ts';
 import type { Changer } from '../../core/events.ts';
 import type { Signal } from '../../core/signals.ts';
+import type { Scaling } from '../../io/scaling.ts';
 import type { MemoryCell } from '../../plc/memory-cell.ts';
 import type { SoftPlc } from '../../plc/soft-plc.ts';
 import type { Witness } from '../../scenario/rig.ts';
 import type { PlcVariable } from '../../st/index.ts';
 import type { ChangeLog } from './change-log.ts';
 import { digitalRefusal, type Point } from './point.ts';
-import type { Scaling } from './scaling.ts';
 
 /** A value inside the PLC. Setting it writes once; its signal always shows what the PLC holds. */
 export abstract class PlcPoint implements Point, Witness {

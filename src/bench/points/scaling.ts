@@ -1,55 +1,34 @@
-import { toDigits } from '../../core/signals.ts';
-import { Entry } from '../../files/entry.ts';
-import { decodeWord, encodeWord, type NumberFormat, plainFormat } from '../../io/number-format.ts';
+import type { Entry } from '../../files/entry.ts';
+import type { Channel } from '../../io/channel.ts';
+import { plainFormat } from '../../io/number-format.ts';
+import { Scaling, spanning } from '../../io/scaling.ts';
 import type { AliasOptions } from '../../scenario/schema.ts';
 
-export type ScalingOptions = Pick<AliasOptions, 'scale' | 'offset' | 'range' | 'signed' | 'wrap'>;
+export { Scaling };
+
 export const SCALING_KEYS = ['scale', 'offset', 'range', 'signed', 'wrap'] as const;
 
-/** Between engineering values and the raw words of one analog channel. */
-export class Scaling {
-  readonly format: NumberFormat;
-  readonly scale: number;
-  readonly offset: number;
-  readonly wraps: boolean;
+export type Scalable = Pick<Channel, 'format' | 'scaling'>;
 
-  constructor(own: NumberFormat, options: ScalingOptions = {}, entry = new Entry(undefined, { file: '' })) {
-    const { scale, offset, range, signed = own.signed, wrap = false } = options;
-    if (range && (scale !== undefined || offset !== undefined)) {
-      throw entry.get('range').error('"range" sets the scale and the offset, so give either it or them');
-    }
-    const readsTheSame = signed === own.signed || (own.min >= 0 && own.max <= 0x7fff);
-    this.format = readsTheSame ? own : plainFormat(signed, own.span[0] >= 0 ? own.span : undefined);
-    const [low, high] = this.format.span;
-    this.scale = range ? (range[1] - range[0]) / (high - low) : (scale ?? 1);
-    this.offset = range ? range[0] - low * this.scale : (offset ?? 0);
-    this.wraps = wrap;
-    if (this.scale === 0) throw entry.error(range ? 'the ends of "range" must differ' : '"scale" must not be 0');
-  }
+/** A float, and a point with a factor, hold engineering values as they are: there are no ends for a range to span. */
+function isSelfScaled({ format, scaling }: Scalable): boolean {
+  const hasEnds = scaling?.byRange || format.span[0] !== format.min || format.span[1] !== format.max;
+  return !hasEnds && (scaling !== undefined || format.wide === 'float');
+}
 
-  counts(value: number): number {
-    return Math.round((value - this.offset) / this.scale);
-  }
-
-  fits(counts: number): boolean {
-    return this.wraps || (counts >= this.format.min && counts <= this.format.max);
-  }
-
-  /** Saturates as the module would. */
-  encode(counts: number): number {
-    return this.wraps ? counts & -this.format.step & 0xffff : encodeWord(this.format, counts);
-  }
-
-  decode(word: number): number {
-    return decodeWord(this.format, word) * this.scale + this.offset;
-  }
-
-  /** Why a value cannot be represented, if it cannot. */
-  refusal(value: number): string | undefined {
-    if (this.fits(this.counts(value))) return undefined;
-    const { min, max } = this.format;
-    const ends = [min, max].map((counts) => toDigits(counts * this.scale + this.offset, 10));
-    const inCounts = this.scale === 1 && this.offset === 0 ? '' : ` (${min} to ${max} counts)`;
-    return `its channel holds ${Math.min(...ends)} to ${Math.max(...ends)}${inCounts}`;
-  }
+/** What the alias says comes before what the node file says. */
+export function aliasScaling(channel: Scalable, options: AliasOptions, entry: Entry): Scaling {
+  const own = channel.format;
+  const { scale, offset, range, signed = own.signed, wrap = false } = options;
+  const hasFactor = scale !== undefined || offset !== undefined;
+  if (range && hasFactor)
+    throw entry.get('range').error('"range" sets the scale and the offset, so give either it or them');
+  if (own.wide && signed !== own.signed)
+    throw entry.get('signed').error("the point's format says whether it is signed");
+  const readsTheSame = signed === own.signed || (own.min >= 0 && own.max <= 0x7fff);
+  const format = readsTheSame ? own : plainFormat(signed, own.span[0] >= 0 ? own.span : undefined);
+  const byRange = range && !isSelfScaled(channel) ? spanning(format.span, range) : undefined;
+  const terms = byRange ?? (hasFactor ? { scale: scale ?? 1, offset: offset ?? 0 } : channel.scaling);
+  if (terms?.scale === 0) throw entry.error(range ? 'the ends of "range" must differ' : '"scale" must not be 0');
+  return new Scaling(format, { ...terms, wrap });
 }

@@ -1,10 +1,12 @@
 import { RunError } from '../../core/errors.ts';
 import type { SignalTable } from '../../core/signals.ts';
 import type { Entry } from '../../files/entry.ts';
+import { readChannel, wordsOf, writeChannel } from '../../io/channel.ts';
 import type { SoftPlc, Tie } from '../../plc/soft-plc.ts';
 import { InputPoint } from './input-point.ts';
 import { OutputPoint } from './output-point.ts';
 import { storeIn } from './plc-points.ts';
+import { PairPoint } from './special-outputs.ts';
 import type { Wiring } from './wiring.ts';
 
 /**
@@ -15,7 +17,7 @@ export function tieVariable(path: string, entry: Entry, plc: SoftPlc, signals: S
   const variable = plc.program.variable(path, entry.at);
   const signal = signals.get(String(entry.content), entry.at);
   const point = wiring.pointOf(signal);
-  if (signal.role === 'variable' || signal.role === 'status') {
+  if (signal.role === 'variable' || signal.role === 'status' || point instanceof PairPoint) {
     const copy = () => storeIn(variable, variable.digital ? Number(signal.value !== 0) : signal.value);
     return { channel: undefined, when: 'beforeScan', copy };
   }
@@ -29,25 +31,24 @@ export function tieVariable(path: string, entry: Entry, plc: SoftPlc, signals: S
 
   const { scaling } = point;
   const channel = wiring.wholeChannel(point);
-  const area = plc.ioMap.areaOf(channel, plc.program.memory);
   const { index, size } = plc.ioMap.addressOf(channel);
-  const mask = size === 'X' ? 1 : point.channel.mask;
-  const signed = variable.min < 0 && scaling?.format.signed;
+  const area = plc.ioMap.areaOf(channel, plc.program.memory);
+  if (!plc.ioMap.has(channel)) throw entry.error(`the PLC sees "${signal.name}" only through the module's own words`);
+  if (index + wordsOf(channel) > area.length) throw entry.error(`"${signal.name}" lies beyond the PLC's memory`);
+  const words = area as Uint16Array;
+  const inMemory = { ...point.channel, word: index, mask: size === 'X' ? 1 : point.channel.mask };
+  const isSignedWord = variable.min < 0 && scaling?.format.signed && !scaling.format.wide;
 
   if (point instanceof InputPoint) {
-    const fromWord = (word: number) => {
-      if (!scaling) return word === 0 ? 0 : 1;
-      return variable.integer ? (signed ? (word << 16) >> 16 : word) : scaling.decode(word);
+    const fromRaw = (raw: number) => {
+      if (!scaling) return raw;
+      return variable.integer ? (isSignedWord ? (raw << 16) >> 16 : raw) : scaling.decode(raw);
     };
-    return { channel, when: 'beforeScan', copy: () => storeIn(variable, fromWord(area[index]! & mask)) };
+    return { channel, when: 'beforeScan', copy: () => storeIn(variable, fromRaw(readChannel(words, inMemory))) };
   }
-  const toWord = (value: number) => {
-    if (!scaling) return value === 0 ? 0 : mask;
+  const toRaw = (value: number) => {
     if (!Number.isFinite(value)) throw new RunError(`${path} is ${value}, which is not a number`, entry.at);
-    return variable.integer ? value & 0xffff : scaling.encode(scaling.counts(value));
+    return !scaling || variable.integer ? value : scaling.encode(scaling.counts(value));
   };
-  const copy = () => {
-    area[index] = (area[index]! & ~mask) | toWord(variable.get());
-  };
-  return { channel, when: 'afterScan', copy };
+  return { channel, when: 'afterScan', copy: () => writeChannel(words, inMemory, toRaw(variable.get())) };
 }

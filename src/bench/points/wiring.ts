@@ -1,17 +1,22 @@
 import { type SourcePosition, UserError } from '../../core/errors.ts';
 import type { EventStream } from '../../core/events.ts';
 import { Signal, type SignalTable } from '../../core/signals.ts';
+import type { Pair } from '../../devices/index.ts';
 import { type Channel, isDigital, isInput } from '../../io/channel.ts';
+import type { Field } from '../../io/device.ts';
+import { Scaling } from '../../io/scaling.ts';
+import { readValue } from '../../io/value.ts';
 import type { ChannelListing } from '../../plant/plant.ts';
 import { linkStatus } from '../listeners-protocols.ts';
 import type { Rack, RackNode } from '../rack.ts';
-import { channelNamed, channelNames } from './addressing.ts';
+import { channelFinder, channelNames } from './addressing.ts';
 import { ChangeLog } from './change-log.ts';
-import { InputPoint } from './input-point.ts';
+import type { InputPoint } from './input-point.ts';
 import { OutputPoint } from './output-point.ts';
 import type { PlcPoint } from './plc-points.ts';
 import type { Point } from './point.ts';
-import { Scaling } from './scaling.ts';
+import { inputPoint } from './special-inputs.ts';
+import { EncodedOutputPoint, MomentaryPoint, PairPoint } from './special-outputs.ts';
 
 /** Joins signals to channels, device status and PLC memory. Only what something names is joined, and ticks. */
 export class Wiring {
@@ -19,12 +24,17 @@ export class Wiring {
   readonly outputs: OutputPoint[] = [];
   readonly inPlc: PlcPoint[] = [];
   readonly statuses: { sample(): void }[] = [];
+  /** The nodes' counters and encoders, which act on the inputs once those are published. */
+  readonly fields: readonly Field[];
   /** Set whenever one of the lists above gets longer. */
   grew = false;
   private readonly points = new Map<Signal, Point>();
   /** The signal that a channel's own name and code stand for. */
   private readonly byChannel = new Map<Channel, Signal>();
   private readonly nodeOf = new Map<Point, RackNode>();
+  private readonly finders = new Map<RackNode, ReturnType<typeof channelFinder>>();
+  /** By a device's own channel, the points that publish it or some bit of it. */
+  private readonly publishers = new Map<Channel, InputPoint[]>();
 
   constructor(
     private readonly rack: Rack,
@@ -33,12 +43,16 @@ export class Wiring {
     private readonly changesLogged: number,
   ) {
     signals.addSource({ find: (name, at) => this.find(name, at), names: () => this.names() });
+    this.fields = rack.nodes.flatMap(({ door }) => door.device.field ?? []);
+    for (const field of this.fields) field.reset();
     for (const node of rack.nodes) {
       const { name } = node;
+      for (const pair of node.definition.pairs) this.joinPair(pair, node);
       node.door.on('watchdog', (state) => {
         events.emit({ type: 'watchdog', node: name, state, message: `${name}: watchdog ${state}` });
       });
-      node.door.on('outputsCleared', (cause) => {
+      node.door.on('outputsCleared', (cause, only) => {
+        for (const channel of only ?? []) for (const input of this.publishers.get(channel) ?? []) input.adopt();
         for (const output of this.outputs) if (this.nodeOf.get(output) === node) output.clearedBy = cause;
       });
     }
@@ -61,7 +75,12 @@ export class Wiring {
 
   /** The device's own channel, of which a point may have only one bit. */
   wholeChannel(point: InputPoint | OutputPoint): Channel {
-    return this.nodeOf.get(point)!.door.device.channels.find(({ code }) => code === point.channel.code)!;
+    return this.finderOf(this.nodeOf.get(point)!)(point.channel.code)!;
+  }
+
+  finderOf(node: RackNode): (key: string) => Channel | undefined {
+    if (!this.finders.has(node)) this.finders.set(node, channelFinder(node));
+    return this.finders.get(node)!;
   }
 
   changeLog(signal: Signal): ChangeLog {
@@ -74,24 +93,33 @@ export class Wiring {
     node: RackNode,
     channel: Channel,
     scaling: Scaling | undefined,
-    at?: SourcePosition,
+    { at, momentary = channel.momentary }: { at?: SourcePosition | undefined; momentary?: boolean | undefined } = {},
   ): Point {
+    const whole = this.finderOf(node)(channel.code)!;
     let point: InputPoint | OutputPoint;
     if (isInput(channel.type)) {
-      const overlaps = ({ word, mask }: Channel) => word === channel.word && (mask & channel.mask) !== 0;
-      const rival = this.inputs.find((input) => this.nodeOf.get(input) === node && overlaps(input.channel));
+      const others = this.publishers.get(whole) ?? [];
+      const rival = others.find((input) => (input.channel.mask & channel.mask) !== 0);
       if (rival)
         throw new UserError(`"${signal.name}" and "${rival.signal.name}" are both the input ${channel.code}`, at);
-      point = new InputPoint(signal, channel, scaling, node.door.device.image.inputs, this.events);
+      point = inputPoint(signal, channel, scaling, node.door.device, this.events);
+      // An input starts at 0 unless the node file says otherwise, or its channel cannot show that.
+      if (channel.preset || channel.onTimeout !== undefined) point.adopt();
+      else if (scaling?.refusal(0)) signal.value = scaling.decode(0);
+      this.publishers.set(whole, [...others, point]);
       this.inputs.push(point);
     } else {
-      point = new OutputPoint(signal, channel, scaling, node, this.changeLog(signal));
+      const isPaired = node.definition.pairs.some(
+        ({ on, off }) => on.code === channel.code || off.code === channel.code,
+      );
+      const Kind = momentary || isPaired ? MomentaryPoint : channel.encoding ? EncodedOutputPoint : OutputPoint;
+      point = new Kind(signal, channel, scaling, node, this.changeLog(signal));
       this.outputs.push(point);
     }
     this.points.set(signal, point);
     this.nodeOf.set(point, node);
     this.grew = true;
-    if (node.door.device.channels.includes(channel) && !this.byChannel.has(channel)) {
+    if (channel === whole && !this.byChannel.has(channel)) {
       this.byChannel.set(channel, signal);
       this.signals.addName(this.prefix(node) + channel.code, signal);
     }
@@ -113,6 +141,24 @@ export class Wiring {
 
   publish(): void {
     for (const input of this.inputs) input.publish();
+    for (const field of this.fields) field.update();
+  }
+
+  /** A pair is followed from the start, because its state depends on every edge so far. */
+  private joinPair(pair: Pair, node: RackNode): void {
+    const alone = this.rack.nodes.every(
+      (each) => each === node || !each.definition.pairs.some(({ name }) => name === pair.name),
+    );
+    const signal = new Signal({
+      name: alone ? pair.name : this.prefix(node) + pair.name,
+      role: 'output',
+      digital: true,
+    });
+    const point = new PairPoint(signal, pair, node, this.changeLog(signal));
+    this.signals.declare(signal, node.definition.at);
+    this.signals.addName(`${node.name}.${pair.name}`, signal);
+    this.points.set(signal, point);
+    this.statuses.push(point);
   }
 
   private prefix({ name }: RackNode): string {
@@ -136,27 +182,34 @@ export class Wiring {
     const qualified = prefixed && this.findOn(prefixed, name.slice(prefixed.name.length + 1), name, at);
     if (qualified) return qualified;
     // On a bench of several nodes, a channel's name stands alone if only one node has it.
-    const owners = nodes.length > 1 ? nodes.filter((node) => channelNamed(node, name)?.name === name) : nodes;
+    const owners = nodes.length > 1 ? nodes.filter((node) => this.finderOf(node)(name)?.name === name) : nodes;
     return owners.length === 1 ? this.findOn(owners[0]!, name, name, at) : undefined;
   }
 
   private findOn(node: RackNode, key: string, name: string, at: SourcePosition | undefined): Signal | undefined {
-    const read = this.status(node).get(key);
-    if (read) {
-      const signal = new Signal({ name, role: 'status', digital: false });
-      const sample = () => {
-        signal.value = read();
-      };
-      sample();
-      this.statuses.push({ sample });
-      this.grew = true;
-      return signal;
-    }
-    const channel = channelNamed(node, key);
+    const { device } = node.door;
+    const read = key.startsWith('device.') ? this.status(node).get(key) : undefined;
+    if (read) return this.joinStatus(name, false, read);
+    const channel = this.finderOf(node)(key);
+    if (device.texts?.some((text) => text.name === key))
+      throw new UserError(`"${name}" holds text, and a signal is a number`, at);
     if (!channel || this.byChannel.has(channel)) return channel && this.byChannel.get(channel);
-    const digital = isDigital(channel.type);
-    const signal = new Signal({ name, role: isInput(channel.type) ? 'input' : 'output', digital });
-    this.joinChannel(signal, node, channel, digital ? undefined : new Scaling(channel.format), at);
+    const { type, format, unit } = channel;
+    const digital = isDigital(type);
+    if (channel.computed) return this.joinStatus(name, digital, () => Number(readValue(device.image, channel)));
+    const signal = new Signal({ name, role: isInput(type) ? 'input' : 'output', digital, unit });
+    this.joinChannel(signal, node, channel, digital ? undefined : new Scaling(format, channel.scaling), { at });
+    return signal;
+  }
+
+  private joinStatus(name: string, digital: boolean, read: () => number): Signal {
+    const signal = new Signal({ name, role: 'status', digital });
+    const sample = () => {
+      signal.value = read();
+    };
+    sample();
+    this.statuses.push({ sample });
+    this.grew = true;
     return signal;
   }
 }

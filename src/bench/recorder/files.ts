@@ -58,11 +58,12 @@ function importsOf(file: string): string[] {
 const namedFile = (entry: Entry): string[] => (typeof entry.content === 'string' ? [entry.path] : []);
 
 /** Every file that a bench was made from, with its path from the scenario's folder. */
-export function inputFiles({ scenario, nodeEntries, plc, plugins, datasets }: Bench): InputFile[] {
+export function inputFiles({ scenario, nodeEntries, rack, plc, plugins, datasets }: Bench): InputFile[] {
   const byRole = {
     scenario: [scenario.file],
     include: reachable(includesOf(scenario.root), (file) => includesOf(loadYaml(file))),
     node: nodeEntries.map(({ entry }) => entry.at.file),
+    points: rack.nodes.flatMap(({ definition }) => definition.files ?? []),
     network: namedFile(scenario.root.get('network')),
     program: plc.programFiles,
     plugin: reachable(

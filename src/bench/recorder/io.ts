@@ -1,4 +1,5 @@
 import type { Signal } from '../../core/signals.ts';
+import { referenceOf } from '../../io/reference.ts';
 import { tableOf } from '../../io/transaction.ts';
 import type { IoPoint, Recording } from '../../report/document/index.ts';
 import type { Bench } from '../bench.ts';
@@ -28,13 +29,14 @@ export function ioList({ wiring, signals, scenario }: Bench): IoPoint[] {
     if (point instanceof InputPoint || point instanceof OutputPoint) {
       const whole = wiring.wholeChannel(point);
       const { type, article, slot, wire } = whole;
-      const address = `${severalUnits ? `unit ${wire.unit}, ` : ''}${tableOf(wire.functionCode)} ${wire.address}`;
-      const [channel, module] = [codes.get(whole) + ofWord, `${article}, slot ${slot}`];
+      const [table, ofRegister] = [tableOf(wire.functionCode), wire.bit === undefined ? '' : `.${wire.bit}`];
+      const address = `${severalUnits ? `unit ${wire.unit}, ` : ''}${table} ${wire.address}${ofRegister} (${referenceOf(table, wire.address)})`;
+      const [channel, module] = [(codes.get(whole) ?? whole.code) + ofWord, `${article}, slot ${slot}`];
       return [
         { name, type: type.toUpperCase(), channel, module, address, range: rangeOf(point.scaling, signal, range) },
       ];
     }
-    if (!point) return [];
+    if (!point || !aliases[name]) return [];
     const address = external ? `${external.table} ${external.address}` : '';
     return [{ name, type: 'PLC', channel: (at ?? '') + ofWord, module: '', address, range: unit }];
   });

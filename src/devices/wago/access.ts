@@ -1,7 +1,7 @@
 import { FunctionCode, Outcome, type Transaction } from '../../io/transaction.ts';
+import type { Image } from '../modules/image.ts';
+import { applyMasks, canRead, type Register, readRegister } from '../register.ts';
 import { BITS, INDEX_MASK, locate, MIRROR, NOWHERE, WORDS } from './address-map.ts';
-import type { Image } from './image.ts';
-import type { Register } from './register.ts';
 
 export interface Memory {
   readonly inputs: Image;
@@ -25,26 +25,20 @@ export function accessBits({ inputs, outputs }: Memory, request: Transaction): O
  */
 export function accessWords(memory: Memory, request: Transaction): Outcome {
   const { readCount, writeCount } = request;
-  if (readCount > 0 && !canRead(memory, request.readAddress, readCount)) return Outcome.BadAddress;
+  if (readCount > 0 && !isReadable(memory, request.readAddress, readCount)) return Outcome.BadAddress;
   const outcome = writeCount > 0 ? write(memory, request) : Outcome.Ok;
   if (outcome === Outcome.Ok && readCount > 0) read(memory, request);
   return outcome;
 }
 
-function canRead({ registers }: Memory, address: number, count: number): boolean {
-  if (locate(WORDS, address, count) !== NOWHERE) return true;
-  const register = registers.get(address);
-  return register?.read !== undefined && count <= (register.words ?? 1);
+function isReadable({ registers }: Memory, address: number, count: number): boolean {
+  return locate(WORDS, address, count) !== NOWHERE || canRead(registers.get(address), count);
 }
 
 function read({ inputs, outputs, registers }: Memory, { readAddress, readCount, read: into }: Transaction): void {
   const place = locate(WORDS, readAddress, readCount);
-  if (place !== NOWHERE) {
-    (place < MIRROR ? inputs : outputs).readWords(place & INDEX_MASK, readCount, into);
-    return;
-  }
-  const words = registers.get(readAddress)!.read!();
-  for (let index = 0; index < readCount; index++) into[index] = words[index] ?? 0;
+  if (place === NOWHERE) readRegister(registers.get(readAddress)!, readCount, into);
+  else (place < MIRROR ? inputs : outputs).readWords(place & INDEX_MASK, readCount, into);
 }
 
 function write({ outputs, registers }: Memory, request: Transaction): Outcome {
@@ -62,5 +56,3 @@ function write({ outputs, registers }: Memory, request: Transaction): Outcome {
   const value = masked ? applyMasks(register.read!()[0]!, written) : written[0]!;
   return register.write(value) ? Outcome.Ok : Outcome.BadData;
 }
-
-const applyMasks = (word: number, masks: Uint16Array): number => (word & masks[0]!) | (masks[1]! & ~masks[0]!);

@@ -3,14 +3,15 @@ import { MILLISECOND, type Microseconds } from '../../core/clock.ts';
 import type { Channel, ProcessImage } from '../../io/channel.ts';
 import type { Device, DeviceHost, DeviceLimits, DeviceNotice, RetainedSettings } from '../../io/device.ts';
 import { addressesBits, FunctionCode, Outcome, type Transaction } from '../../io/transaction.ts';
+import { Image } from '../modules/image.ts';
+import type { Register } from '../register.ts';
+import { Statistics } from '../statistics.ts';
 import { accessBits, accessWords, type Memory } from './access.ts';
 import { BITS, describeProcessAddress, isRegisterAddress, WORDS } from './address-map.ts';
+import { CounterField } from './counters/field.ts';
 import { identityRegisters } from './identity-registers.ts';
-import { Image } from './image.ts';
-import type { Layout } from './layout.ts';
-import type { Register } from './register.ts';
+import { type Layout, ROOM } from './layout.ts';
 import { factorySettings, flatten, type Identity, restored, type StoredSettings, TIME_UNIT } from './settings.ts';
-import { Statistics } from './statistics.ts';
 import {
   type Command,
   type CouplerControls,
@@ -58,6 +59,7 @@ export class Coupler implements Device, CouplerControls, Memory {
   readonly limits = LIMITS;
   readonly channels: readonly Channel[];
   readonly image: ProcessImage;
+  readonly field: CounterField | undefined;
   readonly status: ReadonlyMap<string, () => number>;
   readonly inputs: Image;
   readonly outputs: Image;
@@ -77,9 +79,11 @@ export class Coupler implements Device, CouplerControls, Memory {
     private readonly setup: CouplerSetup,
   ) {
     this.channels = setup.layout.channels;
-    this.inputs = new Image(setup.layout.inputs);
-    this.outputs = new Image(setup.layout.outputs);
+    this.inputs = new Image(setup.layout.inputs, ROOM);
+    this.outputs = new Image(setup.layout.outputs, ROOM);
     this.image = { inputs: this.inputs.words, outputs: this.outputs.words };
+    const { counters, fieldChannels } = setup.layout;
+    this.field = counters.length > 0 ? new CounterField(fieldChannels, counters, this.image) : undefined;
     this.settings = setup.settings;
     this.watchdog = new Watchdog(host, this.settings.watchdog, () => this.clearOutputs('watchdog'));
     this.registers = this.freshRegisters();
@@ -146,6 +150,7 @@ export class Coupler implements Device, CouplerControls, Memory {
 
   tick(): void {
     this.watchdog.tick();
+    this.field?.update();
   }
 
   describeAddress(address: number, { bits, write }: { bits: boolean; write: boolean }): string {
@@ -215,7 +220,7 @@ export class Coupler implements Device, CouplerControls, Memory {
     else if (command === 'factory settings') this.settings = factorySettings();
     else if (command === 'restart') this.restart();
     const notice = changed ? 'settings retained' : command && NOTICES[command];
-    if (notice) this.host.notify?.(notice);
+    if (notice) this.host.notify(notice);
   }
 
   /** Inputs and injected faults belong to the field, and outlast it. */

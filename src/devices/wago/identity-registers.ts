@@ -1,5 +1,5 @@
+import { constant, type Register, type RegisterEntry, run, textWords } from '../register.ts';
 import type { Layout } from './layout.ts';
-import { constant, type Register, type RegisterEntry, run } from './register.ts';
 import type { Identity } from './settings.ts';
 
 const CONSTANTS = [
@@ -20,12 +20,7 @@ const block = (name: string, words: number, content: readonly number[]): Registe
   read: () => content,
 });
 
-/** The first character of each pair is in the low byte. */
-function text(name: string, words: number, content: string): Register {
-  const byte = (index: number) => content.codePointAt(index) ?? 0;
-  const pairs = Array.from({ length: words }, (_, index) => byte(2 * index) | (byte(2 * index + 1) << 8));
-  return block(name, words, pairs);
-}
+const text = (name: string, words: number, content: string): Register => block(name, words, textWords(content, words));
 
 /** The registers that never change: constants, the coupler's identity, and what is on its rail. */
 export function identityRegisters(identity: Identity, { inputs, outputs, moduleWords }: Layout): RegisterEntry[] {

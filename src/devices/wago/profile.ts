@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { Entry } from '../../files/entry.ts';
 import { isInput } from '../../io/channel.ts';
+import { listCatalogue, listingOf, readModule } from '../modules/read.ts';
 import { commonNodeKeys, type DeviceProfile } from '../profile.ts';
 import { AREAS, directAddress, mirrorAddress, WORDS } from './address-map.ts';
-import { allArticles } from './catalogue.ts';
+import { CATALOGUE } from './catalogue.ts';
 import { Coupler } from './coupler.ts';
 import { layOut } from './layout.ts';
-import { listingOf, readModule } from './modules.ts';
 import { type WagoNodeKeys, wagoNodeKeys } from './schema.ts';
 import { factorySettings, type Identity, type StoredSettings } from './settings.ts';
 
@@ -19,13 +18,14 @@ function couplerProfile(item: number, description: string, isDefault: boolean): 
     description,
     schema,
     areas: AREAS,
-    catalogue: () => allArticles().map((article) => listingOf(readModule(Entry.of(article, { file: '' })))),
+    catalogue: () => listCatalogue(CATALOGUE),
     read(node) {
       const keys = node.parse(schema, 'the node');
-      const modules = node.get('modules').items.map(readModule);
+      const modules = node.get('modules').items.map((entry) => readModule(entry, CATALOGUE));
       const layout = layOut(modules);
       return {
         modules: modules.map((module, slot) => ({ ...listingOf(module), slot, unit: undefined })),
+        channels: layout.channels,
         registerOf: ({ type, word }) => ({
           address: directAddress(WORDS, word),
           readBack: isInput(type) ? undefined : mirrorAddress(WORDS, word),

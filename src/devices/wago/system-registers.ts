@@ -1,4 +1,4 @@
-import { accepting, anyValue, type Register, type RegisterEntry, run } from './register.ts';
+import { accepting, anyValue, type Register, type RegisterEntry, run } from '../register.ts';
 import { BootMode, isKey, LONGEST_RESPONSE_DELAY_MS, type StoredSettings } from './settings.ts';
 
 export interface ErrorLed {

@@ -1,4 +1,4 @@
-import { accepting, anyValue, type Register, type RegisterEntry, run } from './register.ts';
+import { accepting, anyValue, type Register, type RegisterEntry, run } from '../register.ts';
 import { isKey, type StoredSettings, type WatchdogSettings } from './settings.ts';
 import type { Watchdog } from './watchdog.ts';
 

@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { systemReason, UserError } from '../../core/errors.ts';
 import { likeliestHeader, MOST_ROWS_ABOVE_HEADER } from './header.ts';
 import { Table } from './table.ts';
@@ -15,17 +17,37 @@ export interface SheetRow {
 export interface Sheet {
   /** For messages: the file, and in a workbook of several sheets `list.xlsx[Inputs]`. */
   readonly file: string;
-  readonly header: { readonly names: readonly string[]; readonly line: number };
+  readonly header: { readonly names: readonly string[]; readonly line: number; readonly delimiter?: string };
   /** Those that begin with `#` too: one may be a comment, or a row whose first cell is `#REF!`. */
   readonly rows: readonly SheetRow[];
 }
 
 /** The tables of a CSV, TSV or xlsx file. `expected` are names that tell a header from the title rows above it. */
 export async function loadSheets(file: string, expected: readonly string[]): Promise<Sheet[]> {
+  if (!isWorkbook(file)) return [loadDelimited(file, expected)];
+  const { default: readWorkbook } = await import('read-excel-file/node');
+  return sheetsOf(await readWorkbook(readBytes(file)).catch(() => undefined), file, expected);
+}
+
+/** The same, for a caller that cannot wait. The workbook reader can only be awaited, so a process of its own runs it. */
+export function loadSheetsSync(file: string, expected: readonly string[]): Sheet[] {
+  if (!isWorkbook(file)) return [loadDelimited(file, expected)];
+  const reader = createRequire(import.meta.url).resolve('read-excel-file/node');
+  const { status, stdout } = spawnSync(process.execPath, ['--input-type=commonjs', '-e', READ_WORKBOOK, reader], {
+    input: readBytes(file),
+    maxBuffer: 256 * 1024 * 1024,
+  });
+  return sheetsOf(status === 0 ? JSON.parse(stdout.toString()) : undefined, file, expected);
+}
+
+const READ_WORKBOOK = `const loaded = require(process.argv[1]);
+(loaded.default ?? loaded)(fs.readFileSync(0)).then((sheets) => process.stdout.write(JSON.stringify(sheets)));`;
+
+function isWorkbook(file: string): boolean {
   if (/\.(xls|xlsb|ods|numbers)$/i.test(file)) {
     throw new UserError('this kind of workbook cannot be read; save it as xlsx or "CSV UTF-8"', { file });
   }
-  return /\.xls[xm]$/i.test(file) ? loadWorkbook(file, expected) : [loadDelimited(file, expected)];
+  return /\.xls[xm]$/i.test(file);
 }
 
 function loadDelimited(file: string, expected: readonly string[]): Sheet {
@@ -57,11 +79,10 @@ function readBytes(file: string): Buffer {
 
 const cellText = (value: unknown): string => (value instanceof Date ? value.toISOString() : String(value ?? '').trim());
 
-async function loadWorkbook(file: string, expected: readonly string[]): Promise<Sheet[]> {
-  const { default: readWorkbook } = await import('read-excel-file/node');
-  const workbook = await readWorkbook(readBytes(file)).catch(() => {
-    throw new UserError('the file is not an xlsx workbook, or is damaged or has a password', { file });
-  });
+type Workbook = readonly { sheet: string; data: readonly (readonly unknown[])[] }[];
+
+function sheetsOf(workbook: Workbook | undefined, file: string, expected: readonly string[]): Sheet[] {
+  if (!workbook) throw new UserError('the file is not an xlsx workbook, or is damaged or has a password', { file });
   const sheets = workbook.flatMap(({ sheet, data }) => {
     const all = data.map((values, index) => ({
       line: index + 1,

@@ -1,6 +1,6 @@
 import type { Problem } from '../../core/errors.ts';
+import { wordsIn } from '../../devices/modules/image.ts';
 import { BITS, WORDS } from '../../devices/wago/address-map.ts';
-import { wordsIn } from '../../devices/wago/layout.ts';
 import { CHANNEL_TYPES, type ChannelType } from '../../io/channel.ts';
 import { type ListedChannel, notPlaced } from '../list/io-list.ts';
 import { firstIndex } from '../list/places.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { formatDuration } from '../../core/clock.ts';
 import { suggest } from '../../core/errors.ts';
 import { Entry } from '../../files/entry.ts';
-import { duration, oneOrMore, text, word } from '../../files/schemas.ts';
+import { duration, oneOrMore, text, unitId, word } from '../../files/schemas.ts';
 import { hex } from '../../io/hex.ts';
 import { Assertion } from '../checks/assertion.ts';
 import { isCondition } from '../checks/condition.ts';
@@ -107,6 +107,7 @@ const armStep = (key: 'arm' | 'disarm') =>
 
 const probeSchema = z.strictObject({
   node: z.string().optional(),
+  unit_id: unitId.optional().describe('On a node of several units; the first unless given'),
   register: word.optional().describe('The wire address of a word'),
   bit: word.optional().describe('The wire address of a bit'),
   count: z.int().min(1).max(2000).optional(),
@@ -179,7 +180,10 @@ export const CHECK_STEPS: Readonly<Record<string, StepKind>> = {
       }
       const values = probe.expect === undefined ? undefined : [probe.expect].flat();
       const [address, count] = [register ?? bit!, probe.count ?? values?.length ?? 1];
-      const send = context.rig.prepareProbe({ node, bits: bit !== undefined, address, count, write }, entry.at);
+      const send = context.rig.prepareProbe(
+        { node, unit: probe.unit_id, bits: bit !== undefined, address, count, write },
+        entry.at,
+      );
       const answer = (code: number, read: readonly number[] | undefined) =>
         code ? `exception ${code}` : read?.length ? read.join(', ') : 'no exception';
 

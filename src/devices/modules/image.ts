@@ -1,22 +1,27 @@
-import { BITS, WORDS } from './address-map.ts';
-import { type ImageSize, wordsIn } from './layout.ts';
+/** What one image holds: the words of word modules, and after them the digital bits, without gaps. */
+export interface ImageSize {
+  readonly words: number;
+  readonly bits: number;
+}
 
-/** A run of bits is read and written through the word after its last one. */
-const STORE_SIZE = WORDS.size + Math.ceil(BITS.size / 16) + 1;
+export const wordsIn = ({ words, bits }: ImageSize): number => words + Math.ceil(bits / 16);
 
 /** The inputs or the outputs. Past the last module, reads give 0 and writes have no effect. */
 export class Image {
   /** The words that modules occupy. */
   readonly words: Uint16Array;
   /** The same words, followed by zeros for every other legal address, so that a read needs no bounds. */
-  private readonly store = new Uint16Array(STORE_SIZE);
+  private readonly store: Uint16Array;
   private readonly wholeWords: number;
   private readonly bitCount: number;
   private readonly firstBitWord: number;
   /** The bits that modules occupy in the word after the whole ones. */
   private readonly partWordMask: number;
 
-  constructor(size: ImageSize) {
+  /** `room` is the most that the coupler can address. */
+  constructor(size: ImageSize, room: ImageSize) {
+    // A run of bits is read and written through the word after its last one.
+    this.store = new Uint16Array(wordsIn(room) + 1);
     this.wholeWords = size.words + (size.bits >> 4);
     this.bitCount = size.bits;
     this.firstBitWord = size.words;

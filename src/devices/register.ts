@@ -32,3 +32,20 @@ export const accepting =
   };
 
 export const anyValue = (): boolean => true;
+
+/** The first character of each pair is in the low byte. */
+export function textWords(content: string, words: number): number[] {
+  const byte = (index: number) => content.codePointAt(index) ?? 0;
+  return Array.from({ length: words }, (_, index) => byte(2 * index) | (byte(2 * index + 1) << 8));
+}
+
+export const canRead = (register: Register | undefined, count: number): boolean =>
+  register?.read !== undefined && count <= (register.words ?? 1);
+
+export function readRegister(register: Register, count: number, into: Uint16Array): void {
+  const words = register.read!();
+  for (let index = 0; index < count; index++) into[index] = words[index] ?? 0;
+}
+
+/** The result of a mask write. */
+export const applyMasks = (word: number, masks: Uint16Array): number => (word & masks[0]!) | (masks[1]! & ~masks[0]!);

@@ -1,16 +1,15 @@
-import { suggest } from '../../core/errors.ts';
-import type { Entry } from '../../files/entry.ts';
+import { Entry } from '../../files/entry.ts';
 import type { NumberFormat } from '../../io/number-format.ts';
+import { unknownArticle } from '../brands.ts';
 import type { CatalogueListing } from '../profile.ts';
 import {
-  allArticles,
+  articlesOf,
+  type Catalogue,
   type CatalogueRow,
   type DataLayout,
-  findRow,
+  formatOf,
   type ModuleData,
   type ModuleKind,
-  normaliseArticle,
-  numberFormat,
 } from './catalogue.ts';
 import { MODULE_OPTIONS } from './schema.ts';
 
@@ -23,8 +22,7 @@ export interface Datum {
 /** A module on the rail, with its options applied. */
 export interface RailModule {
   readonly article: string;
-  readonly description: string;
-  readonly item: number;
+  readonly row: CatalogueRow;
   readonly kind: ModuleKind;
   /** Whether its data are bits, as against words. */
   readonly bits: boolean;
@@ -35,35 +33,29 @@ export interface RailModule {
 }
 
 /** Reads one item of `modules:`, whose shape the schema has already checked. */
-export function readModule(entry: Entry): RailModule {
+export function readModule(entry: Entry, catalogue: Catalogue): RailModule {
   const written = entry.isMap ? entry.get('article') : entry;
-  const article = normaliseArticle(String(written.content));
-  const row = findRow(article);
-  if (!row) throw written.error(`unknown article "${written.content}"; ${adviceOn(article)}`);
+  const article = catalogue.normalise(String(written.content));
+  const row = catalogue.find(article);
+  if (!row) throw unknownArticle(written, catalogue);
 
   const { kind } = row;
   const { inputs, outputs, format, reversed } = applyOptions(row, article, entry);
   const hasChannels = kind === 'digital' || kind === 'analog';
   return {
     article,
-    description: row.description,
-    item: row.item ?? Number.parseInt(article.slice('750-'.length), 10),
+    row,
     kind,
     bits: kind !== 'analog' && kind !== 'special',
     inputs: expand(reversed ? outputs : inputs, 'in', hasChannels),
     outputs: expand(reversed ? inputs : outputs, 'out', hasChannels),
-    format: numberFormat(format),
+    format: formatOf(catalogue.formats[format ?? '']),
     entry,
   };
 }
 
-function adviceOn(article: string): string {
-  const base = article.split('/')[0]!;
-  if (findRow(base)) return `a variant may differ in its process data, so write ${base} only if this one does not`;
-  return suggest(article, allArticles());
-}
-
-const simplify = (value: string): string =>
+/** So that `± 10 V` is `+-10V`. */
+export const simplify = (value: string): string =>
   value
     .toLowerCase()
     .replaceAll(' ', '')
@@ -87,7 +79,7 @@ function applyOptions(row: CatalogueRow, article: string, entry: Entry): ModuleD
   return data;
 }
 
-function expand(layout: DataLayout | undefined, image: 'in' | 'out', hasChannels: boolean): Datum[] {
+export function expand(layout: DataLayout | undefined, image: 'in' | 'out', hasChannels: boolean): Datum[] {
   const tokens =
     typeof layout === 'object'
       ? layout
@@ -99,17 +91,14 @@ function expand(layout: DataLayout | undefined, image: 'in' | 'out', hasChannels
   });
 }
 
-export function listingOf({ article, description, bits, inputs, outputs }: RailModule): CatalogueListing {
-  const [ins, outs] = [inputs, outputs].map((data) => data.filter(({ role }) => role === undefined).length) as [
-    number,
-    number,
-  ];
-  const direction = ins > 0 && outs > 0 ? 'io' : ins > 0 ? 'i' : 'o';
+export function listingOf({ article, row, bits, inputs, outputs }: RailModule): CatalogueListing {
+  const count = (data: readonly Datum[]) => data.filter(({ role }) => role === undefined).length;
+  const channels = count(inputs) + count(outputs);
+  const direction = count(outputs) === 0 ? 'i' : count(inputs) === 0 ? 'o' : 'io';
   const other = inputs.length + outputs.length > 0 ? 'special' : 'passive';
-  return {
-    article,
-    description,
-    type: ins + outs > 0 ? `${bits ? 'd' : 'a'}${direction}` : other,
-    channels: ins + outs,
-  };
+  const type = channels > 0 ? (`${bits ? 'd' : 'a'}${direction}` as const) : other;
+  return { article, description: row.description, type, channels };
 }
+
+export const listCatalogue = (catalogue: Catalogue): CatalogueListing[] =>
+  articlesOf(catalogue).map((article) => listingOf(readModule(Entry.of(article, { file: '' }), catalogue)));

@@ -1,10 +1,10 @@
-import { FunctionCode, Outcome } from '../../io/transaction.ts';
+import { FunctionCode, Outcome } from '../io/transaction.ts';
 
 // Local, so that V8 folds them into the code that runs for every request.
 const { Ok } = Outcome;
 const { GetCommEventCounter } = FunctionCode;
 
-/** The first eight words of register 0x1029, in order. The ninth counts every request. */
+/** The first eight words of a WAGO's register 0x1029, in order. The ninth counts every request. */
 const REFUSALS = [
   ['SlaveDeviceFailure', Outcome.DeviceFailure],
   ['BadProtocol', Outcome.BadProtocol],
@@ -53,7 +53,11 @@ export class Statistics {
     ];
   }
 
-  private requests(): number {
+  refusals(): number {
+    return this.requests() - (this.events - this.eventsAtClear) - this.counts[Ok]!;
+  }
+
+  requests(): number {
     let total = this.events - this.eventsAtClear;
     for (let outcome = 0; outcome < this.counts.length; outcome++) total += this.counts[outcome]!;
     return total;

@@ -1,0 +1,3 @@
+export type { PointSpec } from './schema.ts';
+export { exportPoints } from './table/export.ts';
+export { importPoints } from './table/upload.ts';
