@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { Bench } from '../../src/bench/bench.ts';
+import { loadScenario } from '../../src/scenario/load.ts';
 import { benchProject, Project, program, refusalOf, runOnBench } from '../support/project.ts';
 
 /** A state signal that takes the values in turn, one in each tick. */
@@ -67,6 +69,22 @@ describe('the PackML monitor', () => {
     [9, 15],
   ])('never accepts a missed wait state: %i to %i', async (from, to) => {
     expect((await walk([from, to], ', polled: true')).run).toBe('FAIL');
+  });
+
+  it('takes a signal as polled on a real PLC, and not on the built-in one', () => {
+    const scenario = loadScenario(benchProject('packml: { state: speed, link: any }').path('test.yaml'));
+    const skipClearing = (plc: 'builtin' | 'external') => {
+      const { signals, script } = new Bench(scenario, { plc });
+      for (const state of [9, 2]) {
+        signals.get('speed').value = state;
+        script.packml[0]!.watch();
+      }
+      return script.close().checks[0];
+    };
+    expect([skipClearing('builtin'), skipClearing('external')]).toMatchObject([
+      { verdict: 'FAIL' },
+      { verdict: 'PASS', missedStates: 1 },
+    ]);
   });
 
   it('is ERROR on a forced output, and on a silent PLC', async () => {

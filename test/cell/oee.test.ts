@@ -93,6 +93,17 @@ describe('OEE', () => {
     expect(production?.doubt).toBe('"pump" is forced, so its value says nothing of the PLC');
   });
 
+  it('counts nothing from a counter while it is forced', async () => {
+    const { production } = await runOnBench(`
+      oee: { producing: { stop: OFF }, good: speed, scrap: stop, ideal_cycle_time: 1s }
+      sequence: [{ set: level = 2 }, { wait: 1s }, { force: speed = 50 }, { wait: 1s }, { assert: { stop: OFF } }]`);
+    expect(production?.good).toBe(2);
+  });
+
+  it('suggests its own signals', async () => {
+    expect(await refusalOf(line('{ assert: { oee.qualty: 1 } }'))).toContain('did you mean "oee.quality"?');
+  });
+
   it.each([
     [OEE, 'oee takes either "scrap" or "total"'],
     [`${OEE}, scrap: bda`, 'unknown signal "bda"; expected one of running, shift, good, bad'],

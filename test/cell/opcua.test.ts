@@ -12,7 +12,7 @@ import {
   SecurityPolicy,
   UserTokenType,
 } from 'node-opcua-client';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Bench } from '../../src/bench/bench.ts';
 import { Feed } from '../../src/opcua/feed.ts';
 import type { FromServer, ServerSettings } from '../../src/opcua/protocol.ts';
@@ -68,6 +68,8 @@ describe('the OPC UA server', () => {
   };
 
   beforeAll(async () => {
+    // On this thread the library's warnings reach the console.
+    vi.spyOn(console, 'log').mockImplementation(() => {});
     server = await start();
     const connects = () => client.connect(`opc.tcp://127.0.0.1:${server.port}`).catch((error) => error);
     untrusted = await connects();
@@ -80,6 +82,7 @@ describe('the OPC UA server', () => {
   afterAll(async () => {
     await client.disconnect();
     await server.stop();
+    vi.restoreAllMocks();
     rmSync(folder, { recursive: true, force: true });
   });
 
