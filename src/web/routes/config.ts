@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Configuration } from '../../bench/live/index.ts';
+import { exportPoints, importPoints, type PointSpec } from '../../devices/register-map/index.ts';
 import type { Entry } from '../../files/entry.ts';
 import { fileNameOf } from '../../report/result-files.ts';
 import { BODY_LIMITS } from '../body.ts';
@@ -10,6 +11,7 @@ import { nodeOf, served } from './reach.ts';
 
 const railSchema = z.strictObject({ modules: z.array(z.unknown()), origins: z.array(z.int().nullable()).optional() });
 const pointsSchema = z.strictObject({ points: z.array(z.unknown()) });
+const uploadSchema = z.strictObject({ format: z.enum(['csv', 'tsv', 'xlsx']), base64: z.string() });
 const byCode = z.record(z.string(), z.unknown());
 
 function setRail(pages: Configuration, body: Entry): void {
@@ -72,5 +74,11 @@ export function configRoutes(site: Site) {
       (pages, body) => pages.setPoints(body.parse(pointsSchema, 'the points').points),
       (pages) => ({ points: pages.points() }),
     ),
+    'GET /api/config/points/export': (call) =>
+      download(call, '-points.csv', exportPoints(pagesOf(call).points() as PointSpec[])),
+    'POST /api/config/points/import': async (call) => {
+      const { format, base64 } = (await call.body(BODY_LIMITS.large)).parse(uploadSchema, 'the upload');
+      pagesOf(call).setPoints(importPoints(Buffer.from(base64, 'base64'), `upload.${format}`));
+    },
   } satisfies Partial<Handlers>;
 }

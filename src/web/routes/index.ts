@@ -4,9 +4,8 @@ import { benchRoutes } from './bench.ts';
 import { configRoutes } from './config.ts';
 import { scenarioRoutes } from './scenario.ts';
 
-export const handlersFor = (site: Site) =>
-  ({
-    ...benchRoutes(site),
-    ...scenarioRoutes(site),
-    ...configRoutes(site),
-  }) as Partial<Handlers> as Handlers;
+export const handlersFor = (site: Site): Handlers => ({
+  ...benchRoutes(site),
+  ...scenarioRoutes(site),
+  ...configRoutes(site),
+});
