@@ -1,5 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isCollection, isMap, isNode, isSeq, type Node, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isSeq,
+  type Node,
+  parseDocument,
+  type ToStringOptions,
+  visit,
+} from 'yaml';
 import { UserError } from '../core/errors.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -7,7 +17,6 @@ type Data = Readonly<Record<string, unknown>>;
 /** For each item of a list, its index in the list as it was; null for a new one. */
 type Origins = readonly (number | null)[];
 
-const LAYOUT = { lineWidth: 0, flowCollectionPadding: true, nullStr: '~' };
 const isData = (value: unknown): value is Data => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Changes the nodes that differ and no others, so that comments and styles stay. */
@@ -58,17 +67,41 @@ function expandAliases(document: Document): void {
   });
 }
 
+/** Indents as the file does, judging by its first list at the top. */
+function layoutOf(text: string): ToStringOptions {
+  const indent = /^[^\s#-].*:.*\n(?:\s*#.*\n|\s*\n)*( *)- /m.exec(text)?.[1]?.length ?? 2;
+  return { lineWidth: 0, nullStr: '~', indent: indent || 2, indentSeq: indent > 0 };
+}
+
+/** The library spaces every line its own way. This gives back, as they were written, the lines that say the same. */
+function withWrittenLines(edited: string, text: string): string {
+  const bare = (line: string) => /^ */.exec(line)![0] + line.replaceAll(' ', '');
+  const written = new Map(text.split('\n').map((line) => [bare(line), line]));
+  const tightened = (line: string) => line.replaceAll('[ ', '[').replaceAll(' ]', ']');
+  return edited.replace(/^.+$/gm, (line) => written.get(bare(line)) ?? tightened(line));
+}
+
+function holds(text: string, file: string, data: Data): boolean {
+  try {
+    return isDeepStrictEqual(parseYaml(text, file).value, data);
+  } catch {
+    return false;
+  }
+}
+
 /**
  * `text` changed so that it holds `data`, with its comments. `origins` tells, for lists at the top, where each item
  * was, so that its comments move with it.
  */
 export function editYaml(text: string, file: string, data: Data, origins: Record<string, Origins> = {}): string {
   const before = parseYaml(text, file).value as Data;
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { schema: 'core' }) as Document;
+  const plain = text.replace(/\r\n?/g, '\n');
+  const document = parseDocument(plain, { schema: 'core' }) as Document;
   expandAliases(document);
   document.contents = new Editor(document).updateMap(document.contents!, before, data, origins);
-  const edited = document.toString(LAYOUT);
-  if (!isDeepStrictEqual(parseYaml(edited, file).value, data)) {
+  const printed = document.toString(layoutOf(plain));
+  const edited = [withWrittenLines(printed, plain), printed].find((each) => holds(each, file, data));
+  if (edited === undefined) {
     throw new UserError(`${file} cannot take this change as it is written; spell out its << keys, and save again`);
   }
   return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;

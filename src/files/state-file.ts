@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
 import { messageOf, systemReason, UserError } from '../core/errors.ts';
@@ -8,6 +8,8 @@ import { readText } from './text.ts';
 /** A process that is killed meanwhile leaves the old content or the new, and never a part. */
 export function replaceFile(file: string, text: string): void {
   try {
+    // Renaming would replace even a file that its owner has made read-only.
+    if (existsSync(file)) accessSync(file, constants.W_OK);
     writeFileAtomic.sync(file, text);
   } catch (error) {
     throw new UserError(`cannot write ${file}: ${systemReason(error)}`);

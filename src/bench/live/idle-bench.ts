@@ -3,7 +3,7 @@ import type { Scenario } from '../../scenario/load.ts';
 import { Bench, type BenchOptions } from '../bench.ts';
 import type { PoweredNodes } from './nodes.ts';
 import { reviewAliases } from './orphans.ts';
-import { emptyScenario, namesOf, onNodes, withoutAliases } from './served-scenario.ts';
+import { emptyScenario, namesOf, withoutAliases } from './served-scenario.ts';
 
 export interface IdleBench {
   readonly bench: Bench;
@@ -17,17 +17,15 @@ export interface IdleBench {
  * fits them, or has `failed`, they are served without it.
  */
 export function idleBench(plant: Scenario, nodes: PoweredNodes, options: BenchOptions, failed?: string): IdleBench {
-  const { rack } = nodes;
   const { orphans, shifts: warnings } = reviewAliases(plant, nodes.all);
   const whole = withoutAliases(plant, (name) => orphans.has(name));
   const errors = [...orphans.values()];
   const stopped = (reason: string) => errors.push(`the plant and the built-in PLC are stopped: ${reason}`);
   const attempt = (scenario: Scenario, extras: BenchOptions): Bench | UserError => {
     try {
-      return new Bench(onNodes(scenario, nodes.all), { ...extras, rack });
+      return nodes.assemble(scenario, extras);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      rack.detach();
       return error;
     }
   };
@@ -40,5 +38,5 @@ export function idleBench(plant: Scenario, nodes: PoweredNodes, options: BenchOp
   }
   const named = attempt(namesOf(whole), {});
   if (named instanceof Bench) return { bench: named, errors, warnings };
-  return { bench: new Bench(onNodes(emptyScenario(plant.name, plant.file), nodes.all), { rack }), errors, warnings };
+  return { bench: nodes.assemble(emptyScenario(plant.name, plant.file), {}), errors, warnings };
 }

@@ -22,8 +22,6 @@ export interface LiveOptions extends Sources, ExternalOptions, Pick<BenchOptions
   /** One state file for all nodes; by default each has its own, beside its node file. */
   readonly state?: string | undefined;
   readonly factoryReset?: boolean | undefined;
-  /** Each node listens on the address that its DIP switch and port settings give. */
-  readonly dedicatedIp?: boolean | undefined;
   /** The folder whose scenarios can be started; by default the one that holds the files given. */
   readonly project?: string | undefined;
   /** Where each scenario gets its folder of results; `out` unless given. */

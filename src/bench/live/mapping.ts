@@ -27,7 +27,7 @@ export function mappingOf({ definition, door }: RackNode): MappingView {
 
 export function catalogueOf({ definition }: RackNode): CatalogueEntry[] {
   return definition.profile.catalogue().map(({ article, description, type, channels }) => {
-    const count = (kind: ChannelType) => (type === kind || type === `${kind[0]}io` ? channels : 0);
+    const count = (kind: ChannelType) => (type === kind ? channels : type === `${kind[0]}io` ? channels / 2 : 0);
     return { article, description, channels: { di: count('di'), do: count('do'), ai: count('ai'), ao: count('ao') } };
   });
 }

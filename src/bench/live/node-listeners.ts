@@ -29,7 +29,7 @@ export class NodeListeners {
     listeners.emit = (event) => host.panel.bench.events.emit(event);
     this.listeners = listeners;
     host.on('bench', ({ bench }) => {
-      this.rebound = listeners.rebind(bench.rack).catch((error) => host.complain(error));
+      if (this.listeners) this.rebound = listeners.rebind(bench.rack).catch((error) => host.complain(error));
     });
   }
 
@@ -38,6 +38,8 @@ export class NodeListeners {
     const { listeners } = this;
     const { name, address, nextAddress } = node;
     if (!listeners || !this.dedicated || nextAddress === address) return node.start();
+    const rival = this.nodes.all.find((other) => other.address === nextAddress);
+    if (rival) throw new UserError(`${name} stays on ${address}: ${rival.name} has the address ${nextAddress}`);
     await this.rebound;
     this.hosts.set(name, nextAddress);
     try {
@@ -50,6 +52,8 @@ export class NodeListeners {
   }
 
   async close(): Promise<void> {
-    await this.listeners?.close();
+    const { listeners } = this;
+    this.listeners = undefined;
+    await listeners?.close();
   }
 }

@@ -115,13 +115,16 @@ export class NodeStore {
   }
 
   /** Writes the node file first, so that at every moment one of the two files has the edits. */
-  save(edits = this.node.edits): void {
+  save(): void {
     const { node } = this;
+    const { edits } = node;
     const { text } = node.source;
     if (text === undefined) throw new UserError(`${node.name} has no node file to save to; it is part of ${node.file}`);
     if (this.sharesFile)
       throw new UserError(`${node.file} describes several nodes; give ${node.name} a file of its own`);
     if (!edits) return;
+    if (text.includes('\uFFFD'))
+      throw new UserError(`${node.file} is not UTF-8, and saving would spoil its text; convert it`);
     replaceFile(node.file, editYaml(text, node.file, edits.document, { modules: edits.origins }));
     node.source = sourceInFile(node.file);
     node.edits = undefined;

@@ -1,11 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Door } from '../../io/door.ts';
+import type { Scenario } from '../../scenario/load.ts';
+import { Bench, type BenchOptions } from '../bench.ts';
 import { Rack, type RackNode } from '../rack.ts';
 import type { LiveNode } from './live-node.ts';
+import { onNodes } from './served-scenario.ts';
 
 /** The devices that stand for a bench's nodes at present. */
 export class PoweredNodes {
   rack: Rack;
+  /** For each node, the connections that the present bench's own PLC holds. */
+  private builtInLinks: number[] = [];
   /** What each device retained as its document alone describes it. */
   private readonly delivered = new WeakMap<Door, Readonly<Record<string, number>>>();
 
@@ -21,9 +26,23 @@ export class PoweredNodes {
     return this.rack.nodes[this.all.indexOf(node)]!;
   }
 
+  /** A bench on these nodes. If it cannot be built, it leaves nothing on them. */
+  assemble(scenario: Scenario, options: BenchOptions): Bench {
+    const { rack } = this;
+    const before = rack.nodes.map(({ door }) => door.connections);
+    let bench: Bench | undefined;
+    try {
+      bench = new Bench(onNodes(scenario, this.all), { ...options, rack });
+      return bench;
+    } finally {
+      this.builtInLinks = rack.nodes.map(({ door }, index) => door.connections - before[index]!);
+      if (!bench) this.release();
+    }
+  }
+
   /** The `renewed` get new devices. The others keep theirs, and with them their outputs, watchdog and statistics. */
   renew(renewed: readonly LiveNode[]): void {
-    this.rack.detach();
+    this.release();
     this.rack = this.build(renewed, this.rack);
   }
 
@@ -35,6 +54,12 @@ export class PoweredNodes {
     const { retained: before } = node;
     node.retained = Object.fromEntries(differing);
     return !isDeepStrictEqual(before, node.retained);
+  }
+
+  private release(): void {
+    for (const [index, links] of this.builtInLinks.splice(0).entries())
+      this.rack.nodes[index]!.door.connections -= links;
+    this.rack.detach();
   }
 
   private build(renewed: readonly LiveNode[], earlier: Rack | undefined): Rack {

@@ -12,6 +12,8 @@ export interface Sources {
   readonly nodes?: readonly string[] | undefined;
   readonly scenario?: string | undefined;
   readonly host?: string | undefined;
+  /** Each node listens on the address that its DIP switch and port settings give. */
+  readonly dedicatedIp?: boolean | undefined;
 }
 
 function sourcesOf(
@@ -42,14 +44,18 @@ function commonFolder(files: readonly string[]): string {
 }
 
 /** Reads the files that a live bench starts from. */
-export function readSources({ nodes: files = [], scenario: file, host }: Sources) {
+export function readSources({ nodes: files = [], scenario: file, host, dedicatedIp }: Sources) {
   const scenario = file === undefined ? undefined : loadScenario(file);
   const sources = sourcesOf(files, scenario);
   if (sources.length === 0) throw new UserError('serve needs a node file: give --node FILE, or set WAGO_SIM_NODE');
   const nodes = sources.map(({ name, source }, index) => {
     const { name: own, listen } = readNode(source.entry);
     const at = sources.length === 1 ? (host ?? listen?.host) : (listen?.host ?? host);
-    return new LiveNode(name ?? own, source, deliveryPort(at, index));
+    return new LiveNode(
+      name ?? own,
+      source,
+      deliveryPort(at ?? (dedicatedIp ? `127.0.0.${index + 1}` : undefined), index),
+    );
   });
   const twin = nodes.find(({ name }, index) => nodes.findIndex((other) => other.name === name) < index);
   if (twin) throw twin.source.entry.error(`two nodes are named "${twin.name}"; give each its own "name"`);

@@ -82,12 +82,9 @@ export class Reconfigurer {
     await this.takeAddress();
   }
 
-  async factoryReset(description = 'factory reset'): Promise<void> {
+  async factoryReset(): Promise<void> {
     this.allow();
-    const { node } = this;
-    const moves = this.store.reload() ? undefined : node.returns;
-    node.resetToDelivery();
-    await this.restart(description, moves);
+    await this.restart('factory reset', this.returnToFile());
   }
 
   /** SAVE CONFIG. */
@@ -102,7 +99,7 @@ export class Reconfigurer {
   prepareToSave(): void {
     this.allow();
     if (!this.store.reload()) return;
-    this.renew(undefined);
+    this.renew([]);
     this.conclude(`read ${this.node.file} again`);
     throw new UserError(
       `nothing was saved: ${this.node.file} was edited by hand, and the node is now as that file says`,
@@ -112,8 +109,11 @@ export class Reconfigurer {
   /** What a master has done through the registers. */
   async heed(notice: DeviceNotice): Promise<void> {
     if (notice === 'settings retained') this.retain();
-    else if (notice === 'factory reset') await this.factoryReset('factory reset through register 0x2043');
-    else if (notice === 'bus reset') this.conclude('local bus read again through register 0x102B');
+    else if (notice === 'factory reset') {
+      // The master stays connected, and the address stays, until it restarts the node as well.
+      this.renew(this.returnToFile());
+      this.conclude('factory reset through register 0x2043');
+    } else if (notice === 'bus reset') this.conclude('local bus read again through register 0x102B');
     else {
       this.conclude('restarted through register 0x2040');
       await this.takeAddress();
@@ -137,6 +137,13 @@ export class Reconfigurer {
       this.log.shift();
     host.tell('log', `${this.node.name}: ${description}`);
     this.around.changed();
+  }
+
+  /** Gives where the file's modules are on the present rail, unless the file has changed. */
+  private returnToFile(): Origins {
+    const moves = this.store.reload() ? [] : this.node.returns;
+    this.node.resetToDelivery();
+    return moves;
   }
 
   /** Aliases were held against the file as it was; now they go by their numbers alone. */

@@ -72,17 +72,16 @@ export class ScenarioRuns extends EventEmitter<{ finished: [result: RunResult] }
     const written = typeof wanted === 'string' ? this.project.load(wanted) : wanted;
     const [orphan] = reviewAliases(written, nodes.all).orphans.values();
     if (orphan) throw new Refusal(orphan);
-    const scenario = onNodes(written, nodes.all);
-    const options = this.optionsFor(scenario);
+    const options = this.optionsFor(written);
     // On nodes of its own, so that a mistake in the files disturbs nothing.
-    const trial = new Bench(scenario, options);
+    const trial = new Bench(onNodes(written, nodes.all), options);
     trial.close();
     const remarks = this.remarksOn(written);
 
     host.park();
     this.cleanNodes(trial.controller === 'builtin');
     try {
-      this.begin(new Bench(scenario, { ...options, rack: nodes.rack }), remarks);
+      this.begin(nodes.assemble(written, options), remarks);
     } catch (error) {
       host.rebuild({});
       throw error;
