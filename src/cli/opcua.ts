@@ -39,8 +39,8 @@ function portOf({ opcuaPort }: OpcUaFlags, env: Environment): number | undefined
 
 /** Beside the first scenario's node file, where `serve` keeps that node's state: clients then meet one certificate. */
 export function stateFolderOfRun(paths: readonly string[], node: string | undefined): string {
-  const [scenario] = readCases(loadYaml(findScenarios(paths)[0]!));
-  return dirname(nodeEntries(scenario!, node)[0]!.entry.at.file);
+  const scenario = readCases(loadYaml(findScenarios(paths)[0]!))[0]!;
+  return dirname(nodeEntries(scenario, node)[0]?.entry.at.file ?? scenario.file);
 }
 
 /** Starts the OPC UA server if the command line or the environment asks for it. Otherwise none of it is loaded. */

@@ -14,6 +14,7 @@ import {
 } from 'node-opcua-client';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Bench } from '../../src/bench/bench.ts';
+import { stateFolderOfRun } from '../../src/cli/opcua.ts';
 import { Feed } from '../../src/opcua/feed.ts';
 import type { FromServer, ServerSettings } from '../../src/opcua/protocol.ts';
 import { serve } from '../../src/opcua/serve.ts';
@@ -71,11 +72,14 @@ describe('the OPC UA server', () => {
     // On this thread the library's warnings reach the console.
     vi.spyOn(console, 'log').mockImplementation(() => {});
     server = await start();
-    const connects = () => client.connect(`opc.tcp://127.0.0.1:${server.port}`).catch((error) => error);
-    untrusted = await connects();
+    const connect = () => client.connect(`opc.tcp://127.0.0.1:${server.port}`);
+    untrusted = await connect().catch((error) => error);
+    await client.disconnect();
+    await server.stop();
     const [certificate] = readdirSync(join(folder, 'rejected'));
     renameSync(join(folder, 'rejected', certificate!), join(folder, 'trusted/certs', certificate!));
-    while (await connects()) await client.disconnect();
+    server = await start();
+    await connect();
     session = await logIn('secret');
   }, 60_000);
 
@@ -193,4 +197,14 @@ it.each([
     env,
   });
   expect(outcome).toMatchObject({ status: 2, stderr: `wago-sim: error: ${message}\n` });
+});
+
+it("keeps a run's certificates beside its node file, or beside a scenario that has none", () => {
+  const project = new Project({
+    'node.yaml': 'modules: [DI_8]',
+    'tests/wired.yaml': 'node: ../node.yaml',
+    'tests/bare.yaml': 'plc: none',
+  });
+  const folders = ['wired', 'bare'].map((name) => stateFolderOfRun([project.path(`tests/${name}.yaml`)], undefined));
+  expect(folders).toEqual([project.folder, project.path('tests')]);
 });
