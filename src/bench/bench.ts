@@ -126,6 +126,7 @@ export class Bench implements Rig, PlantHost {
   }
 
   close(): void {
+    this.faults.close();
     for (const dataset of this.datasets) dataset.close();
     this.plc.remote?.close();
   }
@@ -137,9 +138,10 @@ export class Bench implements Rig, PlantHost {
 
   /** With positions from the scenario's folder, so that results are the same wherever it lies. */
   get warnings(): string[] {
-    return this.plc.warnings.map(({ message, at }) =>
+    const ofProgram = this.plc.warnings.map(({ message, at }) =>
       at ? `${positionFrom(dirname(this.scenario.file), at)}: ${message}` : message,
     );
+    return [...ofProgram, ...this.faults.warnings];
   }
 
   get controller(): Rig['controller'] {

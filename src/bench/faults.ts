@@ -53,6 +53,8 @@ function placeOf(fault: Fault, target: string): string {
 export class Faults {
   /** When the next one runs out. */
   nextEnd: Microseconds = NEVER;
+  /** Of wire faults that ended without having struck. */
+  readonly warnings = new Set<string>();
   private readonly inForce = new Map<string, InForce>();
   private lastId = 0;
 
@@ -97,19 +99,28 @@ export class Faults {
       ('signal' in fault
         ? node === undefined && (signalName ?? target) === target
         : signal === undefined && (nodeName ?? target) === target);
-    return () => void this.end(matches);
+    return () => {
+      for (const each of this.end(matches)) this.warnIfIdle(each);
+    };
   }
 
   /** Ends those whose time is up. */
   expire(): void {
     const { clock, interventions } = this.bench;
-    for (const { target, fault } of this.end(({ until }) => until <= clock.now)) {
+    for (const each of this.end(({ until }) => until <= clock.now)) {
+      const { target, fault } = each;
+      this.warnIfIdle(each);
       interventions.list({
         action: 'clear fault',
         target,
         detail: `${fault.type}, after ${formatDuration(fault.for!)}`,
       });
     }
+  }
+
+  /** The run is over. */
+  close(): void {
+    for (const each of this.inForce.values()) this.warnIfIdle(each);
   }
 
   /** Leaves the nodes as they were, for the next bench. */
@@ -126,6 +137,13 @@ export class Faults {
     }
     this.settle();
     return ended.map(([, each]) => each);
+  }
+
+  private warnIfIdle({ fault, target, effect }: InForce): void {
+    const warning = `the fault "${faultDetail(fault)}" on ${target} struck no request`;
+    if (effect.struck !== 0 || this.warnings.has(warning)) return;
+    this.warnings.add(warning);
+    this.bench.events.emit({ type: 'warning', message: `warning: ${warning}` });
   }
 
   private settle(): void {

@@ -52,6 +52,7 @@ export class TrafficLog implements DoorObserver {
       count,
       words: [...words.subarray(0, wordsCarried(functionCode, count))],
     });
+    const lost = outcome === Outcome.Pending;
     const served = outcome === Outcome.Ok;
     const transaction: TransactionRecord = {
       node: this.node.name,
@@ -61,9 +62,10 @@ export class TrafficLog implements DoorObserver {
       functionCode,
       ...(readCount > 0 && { read: part(readAddress, readCount, served ? request.read : new Uint16Array()) }),
       ...(writeCount > 0 && { write: part(writeAddress, writeCount, request.written) }),
-      ...(!served && { exception: exceptionCode(outcome) }),
+      ...(!served && (lost ? { lost } : { exception: exceptionCode(outcome) })),
     };
-    const message = traceLines(request, outcome, this.node.door.device).join(' | ');
+    const lines = traceLines(request, outcome, this.node.door.device);
+    const message = [...lines, ...(lost ? ['FAULT no usable reply'] : [])].join(' | ');
     this.events.emit({ type: 'transaction', transaction, message }, time);
   }
 }

@@ -68,6 +68,8 @@ export interface TransactionRecord {
   read?: { address: number; count: number; words: number[] };
   write?: { address: number; count: number; words: number[] };
   exception?: number;
+  /** A wire fault kept any usable reply from the master. */
+  lost?: true;
 }
 
 export type EventBody = { message: string } & (

@@ -72,8 +72,8 @@ export class RemoteIo {
   beforeScan(): void {
     if (this.waiting && this.clock.now - this.sentAt >= this.timeout) {
       this.link.abandon();
-      this.waiting = false;
-      this.settle(this.cycle[this.next]!, Pending);
+      // The cycle goes on, or one silent unit would keep every later poll from being sent.
+      this.onLateReply(Pending);
     }
     if (!this.waiting) {
       this.next = this.first;

@@ -6,7 +6,10 @@ import { textTable } from './table.ts';
 
 const COLUMNS = ['code', 'name', 'type', 'area', 'number', 'octal', 'address'];
 const LEGEND =
-  'number is the I/O bit or the register; octal is a bit as SattCon tools show it; address is on the wire.\n';
+  'COMLI: number is the I/O bit or the register; octal is a bit as SattCon tools show it; address is on the wire.\n';
+
+export const configuresComli = ({ listen = {} }: NodeDefinition): boolean =>
+  Object.keys(listen).some((key) => key.startsWith('comli_'));
 
 /** Where a COMLI master finds each channel. */
 export function comliMapText({ channels }: Device, { listen, at }: NodeDefinition): string {

@@ -14,8 +14,10 @@ async function mapOf(file: string, { format, ioBase = 0 }: MapFlags): Promise<st
   const node = loadRack([file]).nodes[0]!;
   const { door, definition } = node;
   if (format === 'gsdml') return (await import('../../bench/profinet.ts')).gsdmlOf(node);
-  if (format === 'comli') return (await import('../../report/comli-map.ts')).comliMapText(door.device, definition);
-  return (await import('../../report/address-map.ts')).addressMap(door.device, format, ioBase, definition.points);
+  const { comliMapText, configuresComli } = await import('../../report/comli-map.ts');
+  if (format === 'comli') return comliMapText(door.device, definition);
+  const map = (await import('../../report/address-map.ts')).addressMap(door.device, format, ioBase, definition.points);
+  return format === 'text' && configuresComli(definition) ? `${map}\n${comliMapText(door.device, definition)}` : map;
 }
 
 export function addMapCommand(program: Command, terminal: Terminal): void {

@@ -73,7 +73,9 @@ export class RtuSession extends Responder implements Session, Catch {
 
   private answer(frame: Uint8Array, outcome: Outcome): void {
     const { request, passage } = this;
-    const absent = outcome === Outcome.NoSuchUnit && !passage?.faults.some(({ type }) => type === 'exception');
+    const absent =
+      outcome === Outcome.NoSuchUnit &&
+      !passage?.faults.some((fault) => fault.type === 'exception' && fault.code === 11);
     if (this.output.onTrace) this.trace(frame, outcome, !absent);
     if (absent) return;
     const reply = Buffer.allocUnsafe(LARGEST_RTU_FRAME);
