@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const ALL = ['modbus', 'demo', 'scan', 'soak', 'dataset', 'network', 'report', 'suite', 'nodes', 'opcua'];
+const ALL = ['modbus', 'demo', 'scan', 'soak', 'dataset', 'network', 'report', 'suite', 'mutate', 'nodes', 'opcua'];
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;

@@ -44,7 +44,7 @@ export function recycling(compiled: CompiledProgram): CompiledProgram {
   };
 }
 
-/** Reads and parses each program once on a thread, however many benches use it. */
+/** Reads and compiles each program once on a thread, however many benches use it. */
 export class Programs {
   private readonly byKey = new Map<string, Program>();
   private readonly trees = new Map<string, ParsedFile>();
@@ -60,7 +60,7 @@ export class Programs {
     const key = JSON.stringify([plc.get('dialect').content, plc.get('program').items.map(({ path }) => resolve(path))]);
     if (!this.byKey.has(key)) {
       compileProgram(plc, swap, (sources, options) => {
-        const compiled = recycling(compile(sources, { ...options, parse: this.parsed }));
+        const compiled = compile(sources, { ...options, parse: this.parsed });
         this.byKey.set(key, { sources, options, compiled });
         return compiled;
       });

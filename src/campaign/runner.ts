@@ -10,6 +10,7 @@ import type { RunResult } from '../report/result.ts';
 import { readScenario, type Scenario } from '../scenario/load.ts';
 import type { PromptDesk } from '../scenario/prompt-desk.ts';
 import { CoverageMeter } from '../st/coverage.ts';
+import { Programs } from './programs.ts';
 import type { RunNote } from './relay.ts';
 
 export interface RunnerOptions
@@ -43,7 +44,7 @@ export class Runner {
 
   constructor(private readonly options: RunnerOptions) {
     this.external = new ExternalPlc(options);
-    this.benchOptions = { ...options, plcServer: this.external.server };
+    this.benchOptions = { compileProgram: new Programs().compiler(), ...options, plcServer: this.external.server };
   }
 
   /** Refuses a scenario that cannot be run. */

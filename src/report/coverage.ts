@@ -113,7 +113,13 @@ export function coverageSection(coverage: CodeCoverage): Section {
   const rows = files.map((file) => [file.file, ...Object.values(totalsOf([file])).map(shareText)]);
   const listings = files.flatMap((file): Block[] => [
     { type: 'heading', level: 3, text: file.file },
-    { type: 'table', headings: ['Line', 'Runs', 'Source', 'Gaps'], widths: [5, 10, 69, 16], rows: annotatedRows(file) },
+    {
+      type: 'table',
+      headings: ['Line', 'Runs', 'Source', 'Gaps'],
+      widths: [5, 10, 69, 16],
+      listing: true,
+      rows: annotatedRows(file),
+    },
   ]);
   const blocks: Block[] = [
     paragraph(`Of the program: ${coverageLine(coverage)}. That code ran does not mean that its effect was checked.`),

@@ -12,6 +12,8 @@ export interface Scenario {
   readonly file: string;
   readonly root: Entry;
   readonly outline: z.output<typeof outlineSchema>;
+  /** The absolute path of each file that it includes, directly or not. */
+  readonly includes: readonly string[];
   /** The matrix of which this is one case. */
   readonly matrix?: Entry;
 }
@@ -45,8 +47,7 @@ export function sharedYaml(): YamlSource {
   };
 }
 
-function withIncludes(written: Entry, source: YamlSource): Entry {
-  const merged = new Set<string>();
+function withIncludes(written: Entry, source: YamlSource, merged: Set<string>): Entry {
   const visit = (root: Entry, chain: readonly string[]): Entry => {
     root.parse(outlineSchema, 'a scenario');
     let inherited = new Entry(new Map(), root.at);
@@ -69,11 +70,12 @@ function withIncludes(written: Entry, source: YamlSource): Entry {
 
 function assemble(written: Entry, source: YamlSource): Scenario {
   const { file } = written.at;
-  const root = withIncludes(written, source);
+  const includes = new Set<string>();
+  const root = withIncludes(written, source, includes);
   if (root.fields.has('matrix'))
     throw root.get('matrix').error('a file with a matrix cannot be included; move the matrix to the scenario itself');
   const outline = root.parse(outlineSchema, 'a scenario');
-  return { name: outline.name ?? basename(file, extname(file)), file, root, outline };
+  return { name: outline.name ?? basename(file, extname(file)), file, root, outline, includes: [...includes] };
 }
 
 function assembleCase(written: Entry, matrixCase: MatrixCase, source: YamlSource): Scenario {

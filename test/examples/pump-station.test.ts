@@ -35,6 +35,7 @@ describe('the pump station', () => {
     ...simulation,
     ...filesIn('scenarios/further'),
     'scenarios/closed-loop.yaml',
+    'scenarios/single-faults.yaml',
     'scenarios/soak.yaml',
   ])('passes %s', async (file) => {
     const { verdict, reason } = await runScenario(join(STATION, file));

@@ -101,7 +101,7 @@ describe('a fault is not survived', () => {
   });
 
   test('if the PLC faults', async () => {
-    const project = tank(OVERFLOW + FILLS, 'pump := start AND level < 400; speed := 1 / (level - 4095);');
+    const project = tank(OVERFLOW + FILLS, 'pump := start AND level < 400; speed := 1 / (level - 32767);');
     expect(await reasonOf(project, 'level', 'full scale')).toMatch(/^failed: .*PLC fault/);
   });
 });

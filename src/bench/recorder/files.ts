@@ -4,7 +4,6 @@ import { dirname, relative, resolve } from 'node:path';
 import { RunError, systemReason } from '../../core/errors.ts';
 import type { Entry } from '../../files/entry.ts';
 import { pathBeside, readText } from '../../files/text.ts';
-import { loadYaml } from '../../files/yaml.ts';
 import type { InputFile } from '../../report/document/index.ts';
 import type { Bench } from '../bench.ts';
 
@@ -37,8 +36,6 @@ function reachable(roots: readonly string[], linksOf: (file: string) => string[]
   return [...found];
 }
 
-const includesOf = (scenario: Entry): string[] => scenario.get('include').items.map(({ path }) => path);
-
 function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
@@ -61,7 +58,7 @@ const namedFile = (entry: Entry): string[] => (typeof entry.content === 'string'
 export function inputFiles({ scenario, nodeEntries, rack, plc, plugins, datasets }: Bench): InputFile[] {
   const byRole = {
     scenario: [scenario.file],
-    include: reachable(includesOf(scenario.root), (file) => includesOf(loadYaml(file))),
+    include: scenario.includes,
     node: nodeEntries.map(({ entry }) => entry.at.file),
     points: rack.nodes.flatMap(({ definition }) => definition.files ?? []),
     network: namedFile(scenario.root.get('network')),

@@ -7,8 +7,9 @@ import { formatMs } from '../../report/describe.ts';
 import type { RunResult } from '../../report/result.ts';
 import { type SweepCell, titleOf } from '../../report/sweep/result.ts';
 import { readCases, sharedYaml } from '../../scenario/load.ts';
+import type { CompiledProgram } from '../../st/index.ts';
 import { type GradingOptions, isPlcFault, runUntil } from '../grading.ts';
-import { Programs } from '../programs.ts';
+import { Programs, recycling } from '../programs.ts';
 import type { SingleFault } from './faults.ts';
 
 export interface Trial extends SingleFault {
@@ -70,7 +71,11 @@ function judge({ checks, errors, simTimeMs }: RunResult, interference: string | 
 /** Runs a scenario with one fault at a time. Each thread has one. */
 export class CellRunner {
   private readonly source = sharedYaml();
-  private readonly compileProgram = new Programs().compiler();
+  private program: CompiledProgram | undefined;
+  private readonly compileProgram = new Programs().compiler(({ compiled }) => {
+    this.program ??= recycling(compiled);
+    return this.program;
+  });
 
   constructor(private readonly work: SweepWork) {}
 

@@ -33,6 +33,7 @@ th, td { text-align: left; vertical-align: top; padding: 0.3rem 0.5rem; border-b
   white-space: pre-line }
 th { background: ${panel} } tr, figure, .form { break-inside: avoid }
 .form td { height: 3.2rem; vertical-align: middle; border: 1px solid ${rule} }
+.listing td { padding: 0 0.5rem; border: 0 }
 small { display: block; color: ${muted}; font-weight: 400 }
 .bold { font-weight: 700 } .mono { font: 12px/1.7 ui-monospace, Consolas, monospace }
 .PASS { color: ${good} } .FAIL { color: ${bad} } .ERROR { color: ${doubt} }
@@ -68,7 +69,7 @@ function cellHtml(cell: Cell, span: number): string {
   return `<td${attributes}${span > 1 ? ` colspan="${span}"` : ''}>${escapeHtml(text)}${note ? `<small>${escapeHtml(note)}</small>` : ''}</td>`;
 }
 
-function tableHtml({ widths, headings, rows, form }: Table): string {
+function tableHtml({ widths, headings, rows, form, listing }: Table): string {
   const total = widths.reduce((sum, width) => sum + width);
   const columns = widths.map((width) => `<col style="width:${((100 * width) / total).toFixed(1)}%">`).join('');
   const head = headings
@@ -77,7 +78,7 @@ function tableHtml({ widths, headings, rows, form }: Table): string {
   const rowHtml = (cells: readonly Cell[]) =>
     cells.map((cell, index) => cellHtml(cell, index === cells.length - 1 ? widths.length - index : 1)).join('');
   const body = rows.map((cells) => `<tr>${rowHtml(cells)}</tr>\n`).join('');
-  return `<div class="scroll${form ? ' form' : ''}"><table>${columns}${head}\n${body}</table></div>`;
+  return `<div class="scroll${form ? ' form' : ''}${listing ? ' listing' : ''}"><table>${columns}${head}\n${body}</table></div>`;
 }
 
 function shapeSvg(shape: Shape): string {

@@ -44,6 +44,8 @@ export interface Table {
   readonly rows: readonly (readonly Cell[])[];
   /** Rows are high enough to write in, and stay on one page. A short row's last cell takes the rest of it. */
   readonly form?: boolean;
+  /** Rows are lines of a text, set close together. */
+  readonly listing?: boolean;
 }
 
 export type Shape =
