@@ -1,7 +1,7 @@
 import { createInterface, type Interface } from 'node:readline';
 import type { LiveBench } from '../bench/live/index.ts';
 import { Keyboard } from '../bench/people/keyboard.ts';
-import { UserError } from '../core/errors.ts';
+import { RunError, UserError } from '../core/errors.ts';
 import { printable } from '../report/terminal.ts';
 import { COMMAND_NAMES, Interpreter } from './interpreter.ts';
 import { lineDisplay, Monitor } from './monitor.ts';
@@ -93,7 +93,7 @@ export class BenchConsole {
     try {
       if (!this.keyboard.take(line)) await this.interpreter.execute(line);
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof UserError || error instanceof RunError)) throw error;
       this.print(`error: ${error.message}`);
     }
     this.prompt();

@@ -1,4 +1,4 @@
-import { suggest, UserError } from '../core/errors.ts';
+import { RunError, suggest, UserError } from '../core/errors.ts';
 import { readText } from '../files/text.ts';
 import { textTable } from '../report/table.ts';
 import { BENCH_COMMANDS } from './bench-commands.ts';
@@ -66,7 +66,7 @@ export class Interpreter {
       try {
         await this.execute(line);
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
+        if (!(error instanceof UserError || error instanceof RunError)) throw error;
         throw new UserError(error.message, { file, line: index + 1 });
       }
     }

@@ -1,6 +1,6 @@
 import type { LiveBench } from '../bench/live/index.ts';
 import { peekAt, type WirePlace } from '../bench/live/registers.ts';
-import { suggest, UserError } from '../core/errors.ts';
+import { RunError, suggest, UserError } from '../core/errors.ts';
 import { formatValue } from '../core/signals.ts';
 import { hex } from '../io/hex.ts';
 
@@ -48,7 +48,7 @@ export class Watches {
       try {
         now = watch.read();
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
+        if (!(error instanceof UserError || error instanceof RunError)) throw error;
         now = error.message;
       }
       if (now !== watch.last) this.print(`watch ${name}: ${now}`);

@@ -1,9 +1,8 @@
 // Adds a module to a node and saves it, and is killed outright at the STEP-th thing that it does to a file meanwhile.
 // A write is cut off half-way. With a STEP that is never reached, it prints how many there were.
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { LiveNode, sourceInFile } from '../../dist/bench/live/live-node.js';
-import { defaultStateFile, NodeStore } from '../../dist/bench/live/node-store.js';
+import { LiveNode, sourceInFile } from '../../src/bench/live/live-node.ts';
+import { defaultStateFile, NodeStore } from '../../src/bench/live/node-store.ts';
 
 const [file, step] = process.argv.slice(2);
 const node = new LiveNode('rack', sourceInFile(file), { source: 'static', address: '127.0.0.1' });
@@ -22,7 +21,6 @@ for (const name of ['openSync', 'writeSync', 'writeFileSync', 'fsyncSync', 'clos
     return real(target, data, ...rest);
   };
 }
-syncBuiltinESMExports();
 
 const { modules } = node.document;
 node.edit({ ...node.document, modules: [...modules, 'DO_8'] }, [...modules.keys(), null]);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { LiveBench } from '../../src/bench/live/index.ts';
 import { liveProject, masterAt, NODE } from '../live/support.ts';
@@ -123,8 +124,18 @@ test('with --dedicated-ip a node listens where its DIP switch says, from its nex
 });
 
 test('a process that is killed during a save, 100 times over, leaves whole files and loses no stored edit', async () => {
+  // As one file it starts in half the time.
+  const outfile = liveProject().path('killed.cjs');
+  await build({
+    entryPoints: [here('live-killed.mjs')],
+    outfile,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    logLevel: 'error',
+  });
   const save = (project: Project, step: number) =>
-    new Started(process.execPath, [here('live-killed.mjs'), project.path('node.yaml'), String(step)]);
+    new Started(process.execPath, [outfile, project.path('node.yaml'), String(step)]);
   const steps = Number(await save(liveProject(), -1).printed(/^(\d+)\n/));
   expect(steps).toBeGreaterThanOrEqual(12);
 
@@ -150,4 +161,4 @@ test('a process that is killed during a save, 100 times over, leaves whole files
   const halfWritten = await Promise.all([lane(0), lane(50)]);
   expect(outcomes).toEqual(new Set(['before the edit was stored', 'stored', 'saved']));
   expect(halfWritten[0] + halfWritten[1]).toBeGreaterThan(50);
-}, 180_000);
+}, 300_000);

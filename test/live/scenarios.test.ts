@@ -134,7 +134,7 @@ describe('a scenario cannot pass', () => {
   test('with the help of another master, though one may watch', async () => {
     const bench = await startLive(
       project({ 'test.yaml': `${BUILT_IN}sequence: [{ wait_until: { AI0.0: 0, timeout: 1s } }, { wait: 150ms }]` }),
-      { plc: 'builtin', program: undefined, scenario: 'test.yaml' },
+      { scenario: 'test.yaml' },
     );
     const scada = await bench.master();
     expect((await pollUntil(scada, bench.run('test'))).verdict).toBe('PASS');

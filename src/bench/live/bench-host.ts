@@ -4,11 +4,11 @@ import type { BenchEvent } from '../../core/events.ts';
 import type { Scenario } from '../../scenario/load.ts';
 import type { Bench, BenchOptions } from '../bench.ts';
 import { type Agent, tickUntilOver } from '../ticking.ts';
-import { CarryOver } from './carry-over.ts';
+import { CarryOver, ifPossible } from './carry-over.ts';
 import { CommandedOutputs } from './commanded-outputs.ts';
 import type { Deed } from './deeds.ts';
 import type { UnderTest } from './hand-rules.ts';
-import { type IdleBench, idleBench } from './idle-bench.ts';
+import { type Failure, type IdleBench, idleBench } from './idle-bench.ts';
 import type { LiveNode } from './live-node.ts';
 import type { Origins } from './node-document.ts';
 import type { PoweredNodes } from './nodes.ts';
@@ -30,7 +30,7 @@ export interface Rebuild {
   /** Keeps nothing that a hand has set. */
   readonly afresh?: boolean;
   /** Why the plant cannot go on. */
-  readonly failed?: string;
+  readonly failed?: Failure;
 }
 
 /** Ticks one bench. It is over for good if it returns without having put another in its place. */
@@ -45,6 +45,7 @@ export class BenchHost extends EventEmitter<HostEvents> {
   private job!: { work: Work; replaced: AbortController };
   /** The field as it was before the scenario under way. */
   private parked: CarryOver | undefined;
+  private hasFailed = false;
 
   constructor(
     private readonly plant: Scenario,
@@ -69,6 +70,7 @@ export class BenchHost extends EventEmitter<HostEvents> {
     const last = this.retire(true);
     const kept = this.parked ?? last;
     this.parked = undefined;
+    this.hasFailed = failed !== undefined;
     this.nodes.renew(renewed);
     const built = idleBench(this.plant, this.nodes, this.options, failed);
     this.idle(built, afresh ? undefined : (panel) => kept.applyTo(panel, moves));
@@ -112,7 +114,7 @@ export class BenchHost extends EventEmitter<HostEvents> {
     panel.hand.withdraw();
     this.job.replaced.abort();
     const kept = new CarryOver(panel, keepsOverlays);
-    panel.bench.faults.clearAll();
+    ifPossible(() => panel.bench.faults.clearAll());
     panel.bench.close();
     return kept;
   }
@@ -127,7 +129,7 @@ export class BenchHost extends EventEmitter<HostEvents> {
       } catch (error) {
         // Without its agent a bench has no plant to come back to.
         if (agent || !(error instanceof RunError || error instanceof UserError)) throw error;
-        this.rebuild({ failed: error.message });
+        this.rebuild({ failed: { reason: error.message, again: this.hasFailed }, afresh: this.hasFailed });
       }
     };
     this.install(bench, undefined, work, prepare);

@@ -17,8 +17,8 @@ function placeOf({ node, channel }: BenchChannel, slot: number | null | undefine
   return `${node.name} ${channel.type} ${own}`;
 }
 
-/** The new bench may have no place for it. */
-function ifPossible(carryOut: () => void): void {
+/** For what must not keep one bench from replacing another. */
+export function ifPossible(carryOut: () => void): void {
   try {
     carryOut();
   } catch (error) {

@@ -1,9 +1,9 @@
-import { type Channel, isDigital, isInput } from '../../io/channel.ts';
+import { type Channel, isDigital, isInput, type ProcessImage } from '../../io/channel.ts';
+import { Scaling } from '../../io/scaling.ts';
 import { readValue } from '../../io/value.ts';
 import type { Bench } from '../bench.ts';
 import type { InputPoint } from '../points/input-point.ts';
 import type { OutputPoint } from '../points/output-point.ts';
-import { Scaling } from '../points/scaling.ts';
 import type { RackNode } from '../rack.ts';
 
 export type ChannelPoint = InputPoint | OutputPoint;
@@ -18,6 +18,7 @@ export class BenchChannel {
     readonly key: string,
     readonly node: RackNode,
     readonly channel: Channel,
+    private readonly image: ProcessImage,
   ) {
     this.plain = isDigital(channel.type) ? undefined : new Scaling(channel.format, channel.scaling);
   }
@@ -31,7 +32,7 @@ export class BenchChannel {
     const { channel, scaling } = this;
     // An alias may read the word with another sign than the module does.
     const read = scaling && scaling.format !== channel.format ? { ...channel, format: scaling.format } : channel;
-    return Number(readValue(this.node.door.device.image, read));
+    return Number(readValue(this.image, read));
   }
 
   /** An input's true value; an output as the image has it now. */
@@ -51,9 +52,11 @@ export class BenchChannels {
     const { nodes } = bench.rack;
     for (const node of nodes) {
       const prefix = nodes.length > 1 ? `${node.name}.` : '';
-      for (const channel of node.door.device.channels) {
-        this.byChannel.set(channel, new BenchChannel(prefix + channel.code, node, channel));
-      }
+      const { channels, image, field } = node.door.device;
+      const add = (channel: Channel, within: ProcessImage) =>
+        this.byChannel.set(channel, new BenchChannel(prefix + channel.code, node, channel, within));
+      for (const channel of field?.channels ?? []) add(channel, { ...image, inputs: field!.words });
+      for (const channel of channels) add(channel, image);
     }
   }
 

@@ -1,3 +1,4 @@
+import { type Channel, isInput, readChannel, writeChannel } from '../../io/channel.ts';
 import type { Door } from '../../io/door.ts';
 import { Outcome, type Transaction } from '../../io/transaction.ts';
 import type { Panel } from './panel.ts';
@@ -13,7 +14,7 @@ export class CommandedOutputs {
   follow({ bench, hand }: Panel): void {
     for (const { door } of bench.rack.nodes) {
       hand.on('writing', () => this.remember(door));
-      door.on('outputsCleared', () => this.cleared(door));
+      door.on('outputsCleared', (_, only) => this.cleared(door, only));
       tap(door, (request, outcome) => {
         if (request.writeCount > 0 && outcome === Outcome.Ok && request.origin !== 'bench') this.repeat(door, request);
       });
@@ -24,6 +25,7 @@ export class CommandedOutputs {
   restore(door: Door): void {
     const commanded = this.images.get(door);
     if (commanded) door.device.image.outputs.set(commanded);
+    door.pulses.look();
     this.images.delete(door);
   }
 
@@ -34,13 +36,14 @@ export class CommandedOutputs {
     door.forces.lay();
   }
 
-  /** A device may clear only some outputs, so the others are still in doubt. */
-  private cleared(door: Door): void {
-    const { outputs } = door.device.image;
+  private cleared(door: Door, only: readonly Channel[] | undefined): void {
     const commanded = this.images.get(door);
-    if (!commanded) return;
+    if (!only) this.images.delete(door);
+    if (!commanded || !only) return;
     door.forces.lift();
-    if (outputs.every((word) => word === 0)) this.images.delete(door);
+    for (const channel of only.filter(({ type }) => !isInput(type))) {
+      writeChannel(commanded, channel, readChannel(door.device.image.outputs, channel));
+    }
     door.forces.lay();
   }
 

@@ -106,7 +106,9 @@ export class Hand extends EventEmitter<HandEvents> {
   resetStatistics(node: string | undefined): void {
     this.rules.refuseInTest('the statistics cannot be reset');
     const { name, door, definition } = this.bench.rack.node(node, undefined);
-    if (!door.device.status.has('stats.BadAddress')) throw new UserError(`a ${definition.device} keeps no statistics`);
+    if (door.device.describeAddress(STATISTICS.address, { bits: false, write: true }) !== 'statistics') {
+      throw new UserError(`a ${definition.device} has no register that resets its statistics`);
+    }
     this.now(() => writeAt(door, STATISTICS, STATISTICS.key));
     this.done({ type: 'resetStatistics', node: name });
   }
@@ -118,7 +120,7 @@ export class Hand extends EventEmitter<HandEvents> {
 
   private drive(signal: Signal, action: Exclude<HandAction, { action: 'release' }>): void {
     this.rules.allowDriving(signal);
-    this.bench.wiring.sampleNodes();
+    this.now();
     const { name, value: from } = signal;
     if (action.action === 'ramp') {
       requireKind(signal, 'an analog', 'ramp');
@@ -187,15 +189,16 @@ export class Hand extends EventEmitter<HandEvents> {
     throw new UserError(`"${signal.name}" ${takes}, not "${written}"`);
   }
 
-  private now(carryOut: () => void): void {
+  /** Brings signals and image into line, without waiting for the tick. */
+  private now(carryOut?: () => void): void {
     const { wiring } = this.bench;
     try {
-      carryOut();
+      carryOut?.();
+      wiring.publish();
+      wiring.sampleNodes();
+      for (const point of wiring.inPlc) point.sample();
     } catch (error) {
       throw error instanceof RunError ? new Refusal(error.message) : error;
     }
-    wiring.publish();
-    wiring.sampleNodes();
-    for (const point of wiring.inPlc) point.sample();
   }
 }

@@ -1,3 +1,4 @@
+import { referenceOf } from '../../io/reference.ts';
 import { tableOf } from '../../io/transaction.ts';
 import type { Bench } from '../bench.ts';
 import type { RackNode } from '../rack.ts';
@@ -16,12 +17,12 @@ function channelView({ key, channel, point, scaling }: BenchChannel, { signals }
       unit: wire.unit,
       table,
       wire: wire.address,
-      manual: String({ coil: 0, discrete: 1, input: 3, holding: 4 }[table] * 10000 + wire.address + 1).padStart(5, '0'),
+      manual: referenceOf(table, wire.address),
     },
     analog: scaling
       ? { unit: signal?.unit ?? channel.unit ?? null, scale: scaling.scale, offset: scaling.offset, range: [min, max] }
       : null,
-    owner: signal?.driver ?? null,
+    owner: channel.computed ? 'its module' : (signal?.driver ?? null),
   };
 }
 

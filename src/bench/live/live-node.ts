@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { readNode } from '../../devices/index.ts';
 import { Entry } from '../../files/entry.ts';
@@ -13,7 +14,7 @@ import { addressFor } from './port-settings.ts';
 export interface NodeSource {
   readonly entry: Entry;
   readonly text: string | undefined;
-  /** Changes with any edit but one of the line ends. */
+  /** Changes with any edit, of a file of points too, but one of the line ends. */
   readonly fingerprint: string;
 }
 
@@ -22,8 +23,8 @@ const fingerprintOf = (text: string): string => createHash('sha256').update(text
 export function sourceInFile(file: string): NodeSource {
   const text = readText(file);
   const entry = parseYaml(text, file);
-  readNode(entry);
-  return { entry, text, fingerprint: fingerprintOf(text) };
+  const named = (readNode(entry).files ?? []).map((each) => readFileSync(each, 'latin1'));
+  return { entry, text, fingerprint: fingerprintOf([text, ...named].join('\0')) };
 }
 
 export const sourceInline = (entry: Entry): NodeSource => ({

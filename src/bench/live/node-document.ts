@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { suggest, UserError } from '../../core/errors.ts';
-import type { Channel } from '../../io/channel.ts';
+import { type Channel, isDigital } from '../../io/channel.ts';
 import type { ModuleEntry } from './config-views.ts';
 
 /** The content of a node file, as plain data. */
@@ -77,8 +77,9 @@ export function withLabels(
     if (!module) throw new UserError(`${code} is a point of a register map, so edit the points instead`);
     const onModule = channels.filter(({ slot }) => slot === channel.slot);
     const proper = onModule.filter(({ auxiliary }) => !auxiliary);
-    const place = (proper.length > 0 ? proper : onModule).indexOf(channel);
-    if (place < 0) throw new UserError(`${code} is a module's own data, and takes no ${key}`);
+    const takers = (proper.length > 0 ? proper : onModule).filter(({ type }) => key === 'names' || !isDigital(type));
+    const place = takers.indexOf(channel);
+    if (place < 0) throw new UserError(`${code} takes no ${key === 'names' ? 'name' : 'range'}`);
 
     const given = (module[key] as unknown[] | undefined) ?? [];
     const list: unknown[] = Array.from(
