@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { atMost, inRepository, scratch } from './command.ts';
 
 const NODES = 50;
-const SECONDS = 10;
+const SECONDS = 15;
 const CHANNELS = { di: 32, do: 32, ai: 20, ao: 16 };
 const modules = Object.entries({ DI_16: 2, DO_16: 2, AI_2: 10, AO_2: 8 }).flatMap(([name, count]) =>
   Array(count).fill(name),

@@ -9,6 +9,13 @@ import { TransactionRing } from './transaction-ring.ts';
 const LOGGED_AFTER_FAILURE = 8;
 const MOST_FAILURES_TRACED = 10;
 
+/** Several times faster than spreading, which counts when every request of fifty nodes is logged. */
+function listOf(words: Uint16Array, count: number): number[] {
+  const list = [];
+  for (let index = 0; index < count; index++) list.push(words[index]!);
+  return list;
+}
+
 /** Puts a node's transactions into the event stream: all of them, or from a ring, those around each failure. */
 export class TrafficLog implements DoorObserver {
   private readonly ring = new TransactionRing();
@@ -47,10 +54,10 @@ export class TrafficLog implements DoorObserver {
 
   private log(request: Transaction, outcome: Outcome, time: number): void {
     const { origin, id, unit, functionCode, readAddress, readCount, writeAddress, writeCount } = request;
-    const part = (address: number, count: number, words: Uint16Array) => ({
+    const part = (address: number, count: number, words?: Uint16Array) => ({
       address,
       count,
-      words: [...words.subarray(0, wordsCarried(functionCode, count))],
+      words: words ? listOf(words, wordsCarried(functionCode, count)) : [],
     });
     const lost = outcome === Outcome.Pending;
     const served = outcome === Outcome.Ok;
@@ -60,7 +67,7 @@ export class TrafficLog implements DoorObserver {
       id,
       unit,
       functionCode,
-      ...(readCount > 0 && { read: part(readAddress, readCount, served ? request.read : new Uint16Array()) }),
+      ...(readCount > 0 && { read: part(readAddress, readCount, served ? request.read : undefined) }),
       ...(writeCount > 0 && { write: part(writeAddress, writeCount, request.written) }),
       ...(!served && (lost ? { lost } : { exception: exceptionCode(outcome) })),
     };

@@ -7,7 +7,8 @@ import type { Bench } from '../bench.ts';
 import { Diagrams } from './diagrams.ts';
 import { inputFiles } from './files.ts';
 import { ioList, nodeList } from './io.ts';
-import { BUCKETS, Track } from './track.ts';
+import { BUCKETS, Ranges } from './ranges.ts';
+import { Track } from './track.ts';
 
 /** Copies a value into a signal of its own: a track that read sources of several classes would slow the tick. */
 class Gauge {
@@ -18,9 +19,10 @@ class Gauge {
     traits: Omit<Trend, 'points'>,
     private readonly read: () => number,
     clock: Clock,
+    ranges: Ranges,
   ) {
     this.signal = new Signal({ name: traits.name, role: 'status', digital: false });
-    this.track = new Track(traits, this.signal, clock);
+    this.track = new Track(traits, this.signal, clock, ranges);
   }
 
   update(): void {
@@ -29,7 +31,7 @@ class Gauge {
 }
 
 /** The counters that age a parameter, and those of digital outputs. */
-function wearGauges({ ageing, scenario, signals, clock }: Bench): Gauge[] {
+function wearGauges({ ageing, scenario, signals, clock }: Bench, ranges: Ranges): Gauge[] {
   const models = Object.values(scenario.outline.degradation ?? {});
   const measures = {
     hours: { title: 'running time', unit: 'h', read: (counter: WearCounter) => counter.runtimeHours },
@@ -44,7 +46,7 @@ function wearGauges({ ageing, scenario, signals, clock }: Bench): Gauge[] {
     if (role === 'output' && digital) wanted.add('hours');
     return [...wanted].map((per) => {
       const { title, read, ...unit } = measures[per];
-      return new Gauge({ name: `${name} ${title}`, ...unit, kind: 'wear' }, () => read(counter), clock);
+      return new Gauge({ name: `${name} ${title}`, ...unit, kind: 'wear' }, () => read(counter), clock, ranges);
     });
   });
 }
@@ -55,6 +57,7 @@ export class Recorder {
   private readonly buckets = { current: 0, width: 0 };
   /** When `attend` next has work to do; most ticks only compare with this. */
   private dueAt: Microseconds = Number.NEGATIVE_INFINITY;
+  private readonly ranges = new Ranges();
   private started = false;
   private readonly tracks: readonly Track[];
   private readonly gauges: readonly Gauge[];
@@ -65,20 +68,26 @@ export class Recorder {
 
   constructor(private readonly bench: Bench) {
     const { clock, signals, wiring, checked, parameters } = bench;
+    const { ranges } = this;
     this.clock = clock;
     this.buckets.width = clock.tick;
     const joined = [...wiring.inputs, ...wiring.outputs].map(({ signal }) => signal);
     const bySignal = new Map<Signal, Track>();
     for (const signal of new Set([...signals.declared.values(), ...joined, ...checked])) {
       const { name, unit, digital } = signal;
-      const track = new Track({ name, ...(unit && { unit }), kind: digital ? 'digital' : 'analog' }, signal, clock);
+      const track = new Track(
+        { name, ...(unit && { unit }), kind: digital ? 'digital' : 'analog' },
+        signal,
+        clock,
+        ranges,
+      );
       bySignal.set(signal, track);
     }
     const models = [...parameters].map(
-      ([name, model]) => new Gauge({ name, kind: 'parameter' }, () => model.value, clock),
+      ([name, model]) => new Gauge({ name, kind: 'parameter' }, () => model.value, clock, ranges),
     );
     const sampled = [...bySignal.values(), ...models.map(({ track }) => track)];
-    this.wear = wearGauges(bench);
+    this.wear = wearGauges(bench, ranges);
     this.gauges = [...models, ...this.wear];
     this.tracks = [...sampled, ...this.wear.map(({ track }) => track)];
     this.diagrams = new Diagrams(bench, bySignal, this.buckets);
@@ -142,7 +151,7 @@ export class Recorder {
       track.restart();
     }
     if (++buckets.current < BUCKETS) return;
-    for (const track of tracks) track.halve();
+    this.ranges.halve();
     buckets.current /= 2;
     buckets.width *= 2;
   }

@@ -1,9 +1,8 @@
 import { type Clock, type Microseconds, toMs } from '../../core/clock.ts';
 import { type Signal, toDigits } from '../../core/signals.ts';
 import type { Trend, TrendPoint } from '../../report/document/index.ts';
+import type { Ranges } from './ranges.ts';
 
-/** A trend has at most this many points. When they are used up, neighbours merge, and each covers twice the time. */
-export const BUCKETS = 1024;
 /** Powers of two. */
 const CHANGES_KEPT = { digital: 512, analog: 4096, parameter: 1, wear: 1 };
 /** On each side of a failure. */
@@ -40,13 +39,15 @@ export class Track {
   private readonly mask: number = 0;
   /** A ring of times and values. A time of -1 marks a place that is still free. */
   private readonly changes: Float64Array;
-  private readonly ranges = new Float64Array(2 * BUCKETS);
+  private readonly place: number;
 
   constructor(
     readonly traits: Omit<Trend, 'points'>,
     private readonly source: Signal,
     private readonly clock: Clock,
+    private readonly ranges: Ranges,
   ) {
+    this.place = ranges.addTrack();
     this.changes = new Float64Array(2 * CHANGES_KEPT[traits.kind]).fill(-1);
     this.mask = this.changes.length - 1;
   }
@@ -65,20 +66,11 @@ export class Track {
 
   /** Stores the range since the last `restart`. */
   store(bucket: number): void {
-    this.ranges[2 * bucket] = this.low;
-    this.ranges[2 * bucket + 1] = this.high;
+    this.ranges.store(bucket, this.place, this.low, this.high);
   }
 
   restart(): void {
     this.low = this.high = this.source.value;
-  }
-
-  halve(): void {
-    const { ranges } = this;
-    for (let index = 0; index < BUCKETS; index += 2) {
-      ranges[index] = Math.min(ranges[2 * index]!, ranges[2 * index + 2]!);
-      ranges[index + 1] = Math.max(ranges[2 * index + 1]!, ranges[2 * index + 3]!);
-    }
   }
 
   trend(buckets: Buckets): Trend {
@@ -108,9 +100,8 @@ export class Track {
   }
 
   private stored({ current, width }: Buckets): TrendPoint[] {
-    const { ranges } = this;
     this.store(current);
-    return Array.from({ length: current + 1 }, (_, n) => [n * width, ranges[2 * n]!, ranges[2 * n + 1]!]);
+    return Array.from({ length: current + 1 }, (_, n) => [n * width, ...this.ranges.read(n, this.place)]);
   }
 }
 

@@ -12,9 +12,12 @@ function heading({ id, unit, functionCode }: Transaction): string {
 
 /** Bits are listed in address order, in groups of eight. */
 function values(words: Uint16Array, count: number, bits: boolean): string {
-  if (!bits) return Array.from(words.subarray(0, count), hex).join(' ');
-  const digits = Array.from({ length: count }, (_, index) => (words[index >> 4]! >> (index & 15)) & 1);
-  return digits.join('').replace(/.{8}(?=.)/g, '$& ');
+  let text = '';
+  for (let index = 0; index < count; index++) {
+    if (index > 0 && (!bits || index % 8 === 0)) text += ' ';
+    text += bits ? (words[index >> 4]! >> (index & 15)) & 1 : hex(words[index]!);
+  }
+  return text;
 }
 
 function requestDetails(request: Transaction, device: Device): string[] {
