@@ -4,7 +4,20 @@ import { existsSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const ALL = ['modbus', 'demo', 'scan', 'soak', 'dataset', 'network', 'report', 'suite', 'mutate', 'nodes', 'opcua'];
+const ALL = [
+  'modbus',
+  'demo',
+  'scan',
+  'soak',
+  'dataset',
+  'network',
+  'report',
+  'suite',
+  'mutate',
+  'nodes',
+  'opcua',
+  'profinet',
+];
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;

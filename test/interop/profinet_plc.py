@@ -30,6 +30,8 @@ def tour(controller):
         controller.read(0, subslot, index)
     wait_for(lambda: controller.inputs.get(1) == b"\1")
     say("inputs:", controller.inputs[1].hex(), controller.inputs[3].hex())
+    # DO0.7 tells the scenario that its faults may begin.
+    controller.logic = lambda inputs: {**logic(inputs), 2: bytes([logic(inputs)[2][0] | 0x80])}
     for _ in range(8):
         alarm = controller.alarms.get(timeout=20)
         name = ALARMS[alarm.AlarmType]

@@ -2,7 +2,7 @@ import { toMs } from '../../core/clock.ts';
 import type { Door } from '../../io/door.ts';
 import type { LaidFault } from '../../io/wire-faults.ts';
 import { damageOf, type FrameFault, FrameFaults } from './frame-faults.ts';
-import { switchOff } from './process-data.ts';
+import { cutOff } from './process-data.ts';
 import type { Slots } from './slots.ts';
 
 const CABLE: FrameFault = { id: 0, seed: 0, probability: 1, inbound: 'lost', outbound: 'lost' };
@@ -65,7 +65,7 @@ export class NodeFaults {
     for (const module of slots.modules) {
       const place = module.slot - 1;
       const fault = pulled.has(place) ? 'pull' : swapped.has(place) ? 'wrong_module' : undefined;
-      if (slots.setFault(module, fault) && fault) switchOff(door, [module], 'bus fault');
+      if (slots.setFault(module, fault) && fault) cutOff(door, module);
     }
   }
 

@@ -31,6 +31,14 @@ export function switchOff(door: Door, submodules: readonly Submodule[], cause: C
   door.outputsCleared(cause, channels);
 }
 
+/** The outputs of a module that is gone go off, and count as cut off from the controller until it writes them again. */
+export function cutOff(door: Door, module: Submodule): void {
+  switchOff(door, [module], 'bus fault');
+  const transfers = planTransfers([{ owner: module, side: module.outputs, offset: 0 }], true, door.device.limits);
+  for (const transfer of transfers) door.wire.gaps.writeLost(transfer.request('network'));
+  door.wire.update();
+}
+
 export const isRunning = ({ status }: CyclicData): boolean =>
   (status & DataStatus.Run) !== 0 && (status & DataStatus.Primary) !== 0;
 

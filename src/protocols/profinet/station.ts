@@ -76,6 +76,7 @@ export class Station {
   /** Takes what the cyclic engine has to tell. */
   hear(report: CyclicReport): void {
     const { relation } = this.services;
+    this.followWire();
     if (report.type === 'tally') this.count(report);
     else if (report.type === 'frame') {
       const frame = decodeFrame(Buffer.from(report.frame))!;
@@ -87,6 +88,7 @@ export class Station {
 
   receiveDatagram(datagram: Buffer, peer: Endpoint): void {
     const { context, faults } = this;
+    this.followWire();
     if (faults.datagrams.strike('inbound')) return;
     this.parsing(peer.host, () => {
       const packet = decodePacket(datagram);
@@ -105,8 +107,7 @@ export class Station {
   poll(): void {
     const { context, faults, services, name } = this;
     const now = context.now();
-    const frameFaults = faults.changedFrameFaults();
-    if (frameFaults) context.command({ type: 'faults', faults: frameFaults });
+    this.followWire();
     if (faults.followDiagnosis()) services.relation?.refresh();
     if (faults.watchdogHasExpired() && services.relation?.live) services.relation.abort(Abort.Watchdog);
     services.relation?.poll();
@@ -127,11 +128,18 @@ export class Station {
   }
 
   private readonly followModules = (): void => {
+    this.followWire();
     this.faults.followModules();
     this.services.relation?.refresh();
   };
 
   private readonly reset = (): void => this.services.relation?.abort(Abort.Reset);
+
+  /** Comes before anything that may send, so that no input that was set after a fault gets past it. */
+  private followWire(): void {
+    const faults = this.faults.changedFrameFaults();
+    if (faults) this.context.command({ type: 'faults', faults });
+  }
 
   private receiveFrame(frame: Frame): void {
     const { context } = this;

@@ -45,7 +45,7 @@ export function demand(condition: unknown, code: number, otherwise: string): ass
 
 /** Why the device ends a connection: the last byte of the status that it sends, and the same for people. */
 export const Abort = {
-  Closed: { code: 0x02, reason: 'the device is shutting down' },
+  Closed: { code: 0x02, reason: 'the node was stopped or rebuilt' },
   Watchdog: { code: 0x05, reason: 'the watchdog expired' },
   StartUp: { code: 0x06, reason: 'the controller did not finish starting up' },
   Alarm: { code: 0x08, reason: 'the controller did not acknowledge an alarm' },
