@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import type { Signal } from '../core/signals.ts';
 import type { Endpoint } from '../protocols/listen.ts';
 
@@ -64,6 +63,3 @@ export interface Line<Sent, Received> {
 
 /** How often the bench's values are sent. */
 export const SAMPLE_MS = 50;
-
-/** What a client is told to connect to. */
-export const advertisedHost = (host: string): string => (host === '0.0.0.0' || host === '::' ? hostname() : host);

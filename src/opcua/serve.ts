@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { OPCUACertificateManager } from 'node-opcua-certificate-manager';
 import { MessageSecurityMode, SecurityPolicy } from 'node-opcua-secure-channel';
@@ -8,14 +9,7 @@ import { messageOf, systemReason, UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { listenError } from '../protocols/listen.ts';
 import { Logins } from '../web/access/logins.ts';
-import {
-  advertisedHost,
-  type FromServer,
-  type Line,
-  SAMPLE_MS,
-  type ServerSettings,
-  type ToServer,
-} from './protocol.ts';
+import { type FromServer, type Line, SAMPLE_MS, type ServerSettings, type ToServer } from './protocol.ts';
 import { Space } from './space.ts';
 
 const POLICIES = [
@@ -26,6 +20,12 @@ const POLICIES = [
 const OWNER_ONLY = 0o700;
 /** Time for the last values to reach subscribers. */
 const FAREWELL_MS = 250;
+
+/** What a client is told to connect to, as a URL spells it. */
+function advertisedHost(host: string): string {
+  if (host === '0.0.0.0' || host === '::') return hostname();
+  return host.includes(':') ? `[${host}]` : host;
+}
 
 function createServer({ host, port, folder, username, password, insecure, trustsNewClients }: ServerSettings) {
   const logins = new Logins([{ username, password, role: 'operator', generated: false, configured: true }]);

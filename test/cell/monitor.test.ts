@@ -106,6 +106,8 @@ describe('the PackML monitor', () => {
     const restartInto = (state: number) =>
       onOutput(`${CLEAR}, { restart: cold }, { set: level = ${state} }, { wait: 50ms }`);
     expect([(await restartInto(9)).verdict, (await restartInto(6)).verdict]).toEqual(['PASS', 'FAIL']);
+    const muchLater = await onOutput(`${CLEAR}, { restart: warm }, { wait: 3s }, { set: level = 9 }, { wait: 50ms }`);
+    expect(muchLater.verdict).toBe('FAIL');
   });
 
   it('joins the monitors of included files', async () => {

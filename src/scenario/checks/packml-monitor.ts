@@ -30,21 +30,21 @@ export function packmlNames(scenario: Entry, signals: SignalTable, signal: Signa
   return is('state') ? numbered(STATES) : is('command') ? numbered(COMMANDS) : undefined;
 }
 
-/** For each pair of states, the acting states that lie between them. */
-const waysBetweenStates = () => STATES.map((from) => STATES.map((to) => actingStatesBetween(from, to)));
-
 /** Fails when a state signal takes a step that PackML does not have. */
 export class PackMlMonitor {
   readonly monitor: Monitor;
   private readonly signal: Signal;
   private readonly polled: boolean;
   private readonly overlooksGaps: boolean;
-  private readonly ways = waysBetweenStates();
+  /** For each pair of states that has come up, the acting states between them. */
+  private readonly ways: (State[] | undefined)[][] = STATES.map(() => []);
   private readonly missed = new Map<State, number>();
   private transitions = 0;
   /** The value of the last tick; `UNDEFINED` while there is no state to go on from. */
   private previous = 0;
   private restartsSeen = 0;
+  /** Until then, the next change may be the PLC's powering up. */
+  private poweringUpUntil = -1;
 
   constructor(
     entry: Entry,
@@ -67,7 +67,11 @@ export class PackMlMonitor {
   }
 
   watch(): void {
-    const { monitor } = this;
+    const { monitor, rig } = this;
+    if (this.restartsSeen !== rig.plcRestarts) {
+      this.restartsSeen = rig.plcRestarts;
+      this.poweringUpUntil = rig.clock.now + rig.linkTimeout;
+    }
     if (monitor.broken) monitor.recover();
     if (!monitor.evidence.sound) {
       monitor.castDoubt();
@@ -90,13 +94,15 @@ export class PackMlMonitor {
 
   private changed(before: number, value: number): void {
     const [from, to] = [stateOf(before), stateOf(value)];
-    const restarted = this.restartsSeen !== this.rig.plcRestarts;
-    this.restartsSeen = this.rig.plcRestarts;
+    const restarted = this.rig.clock.now <= this.poweringUpUntil;
+    this.poweringUpUntil = -1;
     this.previous = value;
     if (value === UNDEFINED && (restarted || this.clearedByNode())) return;
     if (!to) this.fail(`${this.signal.name} ${value}, which is no PackML state`);
     else if (from && !(restarted && POWER_UP_STATES.includes(to))) {
-      const way = this.ways[before - 1]![value - 1];
+      const known = this.ways[before - 1]!;
+      known[value] ??= actingStatesBetween(from, to);
+      const way = known[value];
       if (!way || (way.length > 0 && !this.polled)) {
         const skipping = way ? `, skipping ${way.join(' and ')}` : '';
         this.fail(`${this.signal.name} went from ${from} (${before}) to ${to} (${value})${skipping}`);
