@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 
 const ALL = [
   'modbus',
+  'profiles',
   'demo',
   'scan',
   'soak',

@@ -1,61 +1,26 @@
 // Measures `wago-sim serve` beside three other Modbus TCP servers. It needs Linux, a C compiler, libmodbus and a build:
 //   npm run bench -- modbus
-import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { median, scratch } from './command.ts';
+import { median } from './command.ts';
+import {
+  beside,
+  CONNECTIONS,
+  type Command,
+  canPin,
+  compile,
+  DEPTHS,
+  measure,
+  output,
+  type Server,
+  start,
+} from './load.ts';
 
-const CONNECTIONS = 15;
-const DEPTHS = [1, 16];
-const START_TIMEOUT_MS = 20_000;
 const TARGETS = [
   { depth: 16, peer: 'libmodbus', least: 5 },
   { depth: 1, peer: 'bare Node', least: 0.9 },
 ];
-
-type Command = readonly [program: string, ...arguments: string[]];
-
-interface Server {
-  readonly name: string;
-  readonly port: string;
-  /** Requests a second in each round, by depth. */
-  readonly rates: Map<number, number[]>;
-}
-
-const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
-const canPin = [0, 1].every((core) => spawnSync('taskset', ['-c', String(core), 'true']).status === 0);
-const onCore = (core: number, command: Command): Command =>
-  canPin ? ['taskset', '-c', String(core), ...command] : command;
-const output = ([program, ...rest]: Command): string => execFileSync(program, rest, { encoding: 'utf8' });
-
-function compile(name: string, flags: readonly string[] = []): string {
-  const program = join(scratch, name);
-  output(['cc', '-O2', '-o', program, beside(`${name}.c`), ...flags]);
-  return program;
-}
-
-function start(name: string, command: Command, children: ChildProcess[]): Promise<Server> {
-  const [program, ...rest] = onCore(0, command);
-  const child = spawn(program, rest, { stdio: ['pipe', 'pipe', 'inherit'] });
-  children.push(child);
-  return new Promise((resolve, reject) => {
-    let printed = '';
-    child.stdout.on('data', (text) => {
-      printed += text;
-      const port = /listening on \S+:(\d+)\D/.exec(printed)?.[1];
-      if (port) resolve({ name, port, rates: new Map(DEPTHS.map((depth) => [depth, []])) });
-    });
-    child.on('error', reject).on('exit', () => reject(new Error(`${name} ended before it listened`)));
-    setTimeout(() => reject(new Error(`${name} did not start listening`)), START_TIMEOUT_MS).unref();
-  });
-}
-
-function measure(generator: string, { port }: Server, depth: number, seconds: string): number {
-  const load: Command = [generator, '-p', port, '-c', String(CONNECTIONS), '-d', String(depth), '-s', seconds];
-  return JSON.parse(output(onCore(1, load))).req_per_s;
-}
 
 /** Returns whether every target is met. */
 function report(servers: readonly Server[]): boolean {

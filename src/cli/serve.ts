@@ -22,7 +22,10 @@ function applySetting(live: LiveBench, setting: string): void {
   }
 }
 
-export async function serve(flags: ServeFlags, terminal: Terminal): Promise<void> {
+/** Starts something that runs beside the bench, and is closed with it. */
+export type Companion = (live: LiveBench, tell: (line: string) => void) => { close(): unknown };
+
+export async function serve(flags: ServeFlags, terminal: Terminal, companion?: Companion): Promise<void> {
   const { node: nodes, connectTimeout, agentPort, monitor, verbose = false } = flags;
   const quitting = new AbortController();
   const signal = AbortSignal.any([terminal.signal, quitting.signal]);
@@ -38,6 +41,7 @@ export async function serve(flags: ServeFlags, terminal: Terminal): Promise<void
   const services: { close(): unknown }[] = [live];
   try {
     logEvents(live, verbose, output.write);
+    if (companion) services.push(companion(live, output.write));
     // In place before the first request.
     if (flags.commands !== undefined) await benchConsole.interpreter.executeFile(flags.commands);
     for (const setting of flags.set ?? []) applySetting(live, setting);

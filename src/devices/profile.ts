@@ -7,13 +7,15 @@ import { listenSchema } from '../protocols/listen-schema.ts';
 import { pairsSchema } from './pairs.ts';
 import type { PointSpec } from './register-map/schema.ts';
 
-/** The keys of a node file that mean the same for every device. */
+/** The keys of a node file that say nothing about the device itself. */
 export const commonNodeKeys = {
   name: text.optional().describe("The node's name in reports; by default, the file's name"),
   description: text.optional().describe('A note for people'),
   listen: listenSchema.optional().describe('Where and how a real PLC reaches this node'),
-  pairs: pairsSchema.optional(),
 };
+
+/** Every profile's schema starts from these. */
+export const sharedNodeKeys = { ...commonNodeKeys, pairs: pairsSchema.optional() };
 
 export type CommonNodeKeys = z.output<z.ZodObject<typeof commonNodeKeys>>;
 

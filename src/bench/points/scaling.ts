@@ -4,8 +4,6 @@ import { plainFormat } from '../../io/number-format.ts';
 import { Scaling, spanning } from '../../io/scaling.ts';
 import type { AliasOptions } from '../../scenario/schema.ts';
 
-export { Scaling };
-
 export const SCALING_KEYS = ['scale', 'offset', 'range', 'signed', 'wrap'] as const;
 
 export type Scalable = Pick<Channel, 'format' | 'scaling'>;

@@ -1,11 +1,11 @@
 import type { Signal } from '../../core/signals.ts';
 import { referenceOf } from '../../io/reference.ts';
+import type { Scaling } from '../../io/scaling.ts';
 import { tableOf } from '../../io/transaction.ts';
 import type { IoPoint, Recording } from '../../report/document/index.ts';
 import type { Bench } from '../bench.ts';
 import { InputPoint } from '../points/input-point.ts';
 import { OutputPoint } from '../points/output-point.ts';
-import type { Scaling } from '../points/scaling.ts';
 
 /** The range that the alias states, or else all that the channel can hold. */
 function rangeOf(scaling: Scaling | undefined, { unit }: Signal, stated: readonly number[] | undefined): string {

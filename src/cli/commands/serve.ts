@@ -20,6 +20,7 @@ export interface ServeFlags extends OpcUaFlags, FieldbusFlags {
   monitor?: boolean;
   web?: boolean;
   webPort?: number;
+  learn?: string;
   state?: string;
   factoryReset?: boolean;
   dedicatedIp?: boolean;
@@ -42,6 +43,7 @@ export function addServeCommand(program: Command, terminal: Terminal): void {
     .addOption(option.webPort())
     .option('--no-web', 'do without the web UI')
     .option('--state <file>', 'where live changes are kept (default: NODE.state.json; env: WAGO_SIM_STATE)')
+    .option('--learn <file>', 'accept every address that a master asks for, and write a register map (.yaml or .csv)')
     .option('--factory-reset', 'drop the stored changes, and start from the node file')
     .option('--dedicated-ip', 'listen on the address that the DIP switch and the port settings give');
   addFieldbusOptions(command)
@@ -61,7 +63,7 @@ export function addServeCommand(program: Command, terminal: Terminal): void {
     .addOption(option.seed())
     .addOption(option.verbose())
     .action(async (flags: ServeFlags) => {
-      const { serve } = await import('../serve.ts');
+      const { serve } = await (flags.learn === undefined ? import('../serve.ts') : import('../learn.ts'));
       const { WAGO_SIM_NODE: node, WAGO_SIM_STATE: state } = terminal.env;
       const defaults = { ...(node && { node: [node] }), ...(state && { state }) };
       await serve(withFieldbusEnvironment({ ...defaults, ...flags }, terminal), terminal);

@@ -5,7 +5,7 @@ import { unknownArticle } from '../brands.ts';
 import { MappedDevice } from '../mapped/device.ts';
 import { simplify } from '../modules/read.ts';
 import { moduleKeys } from '../modules/schema.ts';
-import { type CatalogueListing, commonNodeKeys, type DeviceProfile } from '../profile.ts';
+import { type CatalogueListing, type DeviceProfile, sharedNodeKeys } from '../profile.ts';
 import { ADAM_CATALOGUE, type AdamRow } from './catalogue.ts';
 import { type AdamModule, Coil, Holding, layOut } from './layout.ts';
 
@@ -21,7 +21,7 @@ const moduleSchema = z.strictObject({
 });
 
 const schema = z.strictObject({
-  ...commonNodeKeys,
+  ...sharedNodeKeys,
   device: z.literal(NAME).describe('The kind of device'),
   modules: z
     .array(z.union([z.string(), z.int(), moduleSchema]))

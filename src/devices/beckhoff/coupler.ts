@@ -126,6 +126,10 @@ export class Coupler implements Device {
     this.watchdog.expire();
   }
 
+  recoverWatchdog(): void {
+    if (this.watchdog.state === 'expired') this.watchdog.reset();
+  }
+
   showBusFault(broken: boolean): void {
     this.busBroken = broken;
   }

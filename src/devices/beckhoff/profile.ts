@@ -3,7 +3,7 @@ import { MILLISECOND } from '../../core/clock.ts';
 import { isInput } from '../../io/channel.ts';
 import { listCatalogue, listingOf, readModule } from '../modules/read.ts';
 import { countOf, modulesSchema } from '../modules/schema.ts';
-import { commonNodeKeys, type DeviceProfile } from '../profile.ts';
+import { type DeviceProfile, sharedNodeKeys } from '../profile.ts';
 import { TERMINALS } from './catalogue.ts';
 import { Coupler } from './coupler.ts';
 import { layOut, OUTPUT_WORDS_AT, ROOM } from './layout.ts';
@@ -11,7 +11,7 @@ import { layOut, OUTPUT_WORDS_AT, ROOM } from './layout.ts';
 const NAME = 'beckhoff-bk9000';
 
 const schema = z.strictObject({
-  ...commonNodeKeys,
+  ...sharedNodeKeys,
   device: z.literal(NAME).describe('The kind of device'),
   modules: modulesSchema,
   watchdog: z

@@ -9,7 +9,7 @@ import { checkRawRange, initialWords, rawValueOf, valueTraits } from './values.t
 
 export const DEFAULT_UNIT = 1;
 
-const READ_WITH: Record<Table, number> = {
+export const READ_WITH: Record<Table, number> = {
   coil: FunctionCode.ReadCoils,
   discrete: FunctionCode.ReadDiscreteInputs,
   input: FunctionCode.ReadInputRegisters,

@@ -2,11 +2,12 @@ import { addressesBits, FunctionCode, Outcome, type Table, Transaction, tableOf 
 import { MappedDevice } from '../mapped/device.ts';
 import { TABLES } from '../mapped/memory-plan.ts';
 import { applyMasks } from '../register.ts';
+import { DEFAULT_UNIT, READ_WITH } from './layout.ts';
 import { holdsBits } from './points.ts';
 import type { PointSpec } from './schema.ts';
 
 /** So that a master which scans every address of every unit cannot fill the memory. */
-export const MOST_LEARNED = 100_000;
+const MOST_LEARNED = 100_000;
 
 interface Learned {
   readonly unit: number;
@@ -65,6 +66,10 @@ export class OpenDevice extends MappedDevice {
       table,
       address,
     }));
+  }
+
+  lacks({ unit_id = DEFAULT_UNIT, table, address }: PointSpec): boolean {
+    return !this.memory.table(unit_id, READ_WITH[table])?.cells.has(address);
   }
 
   /** Reads one address, or writes it if there is a `value`. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Entry } from '../../files/entry.ts';
 import type { Channel } from '../../io/channel.ts';
 import { MappedDevice } from '../mapped/device.ts';
-import { commonNodeKeys, type DeviceProfile, type ModuleListing } from '../profile.ts';
+import { type DeviceProfile, type ModuleListing, sharedNodeKeys } from '../profile.ts';
 import { layOut } from './layout.ts';
 import { OpenDevice } from './open-device.ts';
 import { readPoint } from './points.ts';
@@ -14,7 +14,7 @@ const NAME = 'register-map';
 const DIRECT_UNITS = [0, 255];
 
 const schema = z.strictObject({
-  ...commonNodeKeys,
+  ...sharedNodeKeys,
   device: z.literal(NAME).describe('The kind of device'),
   ...registerMapKeys,
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isInput } from '../../io/channel.ts';
 import { listCatalogue, listingOf, readModule } from '../modules/read.ts';
-import { commonNodeKeys, type DeviceProfile } from '../profile.ts';
+import { type DeviceProfile, sharedNodeKeys } from '../profile.ts';
 import { AREAS, directAddress, mirrorAddress, WORDS } from './address-map.ts';
 import { CATALOGUE } from './catalogue.ts';
 import { Coupler } from './coupler.ts';
@@ -12,7 +12,7 @@ import { factorySettings, type Identity, type StoredSettings } from './settings.
 function couplerProfile(item: number, description: string, isDefault: boolean): DeviceProfile {
   const name = `wago-750-${item}`;
   const device = isDefault ? z.literal(name).optional() : z.literal(name);
-  const schema = z.strictObject({ ...commonNodeKeys, device: device.describe('The kind of device'), ...wagoNodeKeys });
+  const schema = z.strictObject({ ...sharedNodeKeys, device: device.describe('The kind of device'), ...wagoNodeKeys });
   return {
     name,
     description,

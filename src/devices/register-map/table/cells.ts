@@ -9,6 +9,10 @@ export function protect(text: string): string {
 
 const unprotect = (cell: string): string => (cell.startsWith("'") ? cell.slice(1).replace(/'$/, '') : cell);
 
+/** An address as a spreadsheet's number format may have dressed it: `40,001` or `40001.0`. */
+const plainDigits = (cell: string): string =>
+  cell.replace(/^(\d{2,3})[\s,.'’](\d{3})$/, '$1$2').replace(/^(\d+)[.,]0{1,2}$/, '$1');
+
 const NOTHING = /^(-+|–|—|n\/?a|none)$/i;
 
 /** One row of a table of points. A cell that cannot be read throws `CellError`. */
@@ -29,7 +33,7 @@ export class Cells {
   }
 
   text(column: Column): string | undefined {
-    const cell = this.raw(column);
+    const cell = column === 'address' || column === 'reference' ? plainDigits(this.raw(column)) : this.raw(column);
     return cell === '' || (!this.columns.native && NOTHING.test(cell)) ? undefined : unprotect(cell);
   }
 
