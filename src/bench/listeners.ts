@@ -114,15 +114,12 @@ export class Listeners {
     };
     const kept = plan.map((placement) => take(placement, false)).map((slot, index) => slot ?? take(plan[index]!, true));
 
-    this.slots = plan.map((placement, index) => {
-      const { counts } = placement.protocol;
-      const { counters } = placement.node.door;
-      const shared = counts && counters.get(counts.group);
-      const slot = kept[index] ?? { placement, counters: shared ?? zeroCounters(counts?.names ?? []) };
-      slot.placement = placement;
-      if (counts) counters.set(counts.group, slot.counters);
-      return slot;
-    });
+    for (const [index, slot] of kept.entries()) {
+      if (!slot) continue;
+      slot.placement = plan[index]!;
+      countersOf(slot.placement, slot.counters);
+    }
+    this.slots = plan.map((placement, index) => kept[index] ?? { placement, counters: countersOf(placement) });
     await Promise.all([...spare].map(({ binding }) => binding!.close()));
     const opened = this.slots.filter(({ binding }) => !binding);
     for (const slot of this.slots) {
@@ -150,6 +147,13 @@ export class Listeners {
     const message = `${node}: connection from ${peer} ${state}${reason ? `: ${reason}` : ''}`;
     this.emit?.({ type: 'connection', node, state, message });
   }
+}
+
+/** The node's counters for a protocol. If it has none yet, it takes `running`, or new ones. */
+function countersOf({ node: { door }, protocol: { counts } }: Placement, running?: Slot['counters']): Slot['counters'] {
+  if (!counts) return {};
+  if (!door.counters.has(counts.group)) door.counters.set(counts.group, running ?? zeroCounters(counts.names));
+  return door.counters.get(counts.group)!;
 }
 
 function describe({ placement: { node, protocol }, binding, counters }: Slot): Listening {

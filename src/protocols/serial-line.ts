@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { autoDetect, type BindingPortInterface } from '@serialport/bindings-cpp';
 import { messageOf, UserError } from '../core/errors.ts';
 import type { Door } from '../io/door.ts';
@@ -9,6 +10,8 @@ import type { Session, SessionMaker, SessionOutput } from './session.ts';
 
 const CHECK_EVERY_MS = 500;
 const CHUNK_SIZE = 1024;
+/** A reply waits for 3.5 characters of 11 bits, and above 19200 baud for a fixed time, as Modbus RTU lays down. */
+const turnaroundMs = (baud: number): number => Math.max(1.75, (3.5 * 11 * 1000) / baud);
 const PARITIES: Readonly<Record<string, 'none' | 'even' | 'odd'>> = { N: 'none', E: 'even', O: 'odd' };
 
 /** The library gives the system's words, and no code. */
@@ -85,7 +88,11 @@ export class SerialLine implements Binding, SessionOutput, Carrier {
 
   write(bytes: Buffer): void {
     const { port } = this;
-    if (port) this.written = this.written.then(() => port.write(bytes)).catch(() => this.lose(port));
+    if (!port) return;
+    const quiet = sleep(Math.ceil(turnaroundMs(this.options.baud)));
+    this.written = Promise.all([this.written, quiet])
+      .then(() => port.write(bytes))
+      .catch(() => this.lose(port));
   }
 
   rebind(door: Door): void {

@@ -2,6 +2,7 @@ import { createSocket } from 'node:dgram';
 import { connect } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Listeners, type ListenOptions } from '../../src/bench/listeners.ts';
+import { planBindings } from '../../src/bench/listeners-plan.ts';
 import { Rack } from '../../src/bench/rack.ts';
 import { MILLISECOND } from '../../src/core/clock.ts';
 import { parseYaml } from '../../src/files/yaml.ts';
@@ -17,6 +18,7 @@ import {
   RawMaster,
   serve,
   spaced,
+  TestSession,
 } from '../support/modbus-wire.ts';
 import { benchProject, Project, refusalOf } from '../support/project.ts';
 
@@ -134,6 +136,13 @@ describe('UDP', () => {
     expect(slow.received).toEqual([]);
   });
 
+  test('nothing is heard or counted with the cable out', () => {
+    const { session, node, writes } = new TestSession();
+    node.door.cablePulled = true;
+    for (const datagram of [probe(), '00 01 00']) session.receiveDatagram(bytes(datagram), LOOPBACK);
+    expect([writes, node.door.requests]).toEqual([[], 0]);
+  });
+
   test('a port in use is one clear line', async () => {
     const udpPort = (await listen({ udpPort: 0 })).portOf();
     await expect(listen({ udpPort })).rejects.toThrow(`cannot listen on 127.0.0.1:${udpPort}: the port is in use`);
@@ -189,6 +198,12 @@ describe('a rebuilt rack', () => {
 });
 
 describe('several nodes', () => {
+  test('count up from the port of an option, round those that their files name', () => {
+    const rack = rackOf(SMALL_NODE, SMALL_NODE, `${SMALL_NODE}\nlisten: { port: 5021 }`);
+    const plan = planBindings(rack, { port: 5020, udpPort: 5020 });
+    expect(plan.map(({ protocol, settings }) => settings[protocol.key])).toEqual([5020, 5020, 5022, 5021, 5021, 5022]);
+  });
+
   test('each answer on their own port, and one can move to another address alone', async () => {
     const hosts = new Map<string, string>();
     const options = { port: 0, hostOf: (name: string) => hosts.get(name) };

@@ -93,3 +93,12 @@ test('a fault on a unit that the node lacks is refused', async () => {
     'test.yaml:4: node has no unit 9; it has 2, 3, 4',
   );
 });
+
+test('function 8 carries its sub-function and data both ways', () => {
+  const session = new TestSession(new TestNode('device: beckhoff-bk9000\nmodules: [DI_8]'));
+  expect(session.send(frame('08 0000 a537'))).toBe(frame('08 0000 a537'));
+  expect(session.trace).toEqual([
+    'REQ id=1 unit=1 FC8 Diagnostics: sub-function 0, 0xA537',
+    'RSP id=1 unit=1 FC8 Diagnostics: 0xA537',
+  ]);
+});
