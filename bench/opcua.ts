@@ -18,6 +18,7 @@ import { atMost, inRepository, median, scratch } from './command.ts';
 const SIGNALS = 1000;
 const TICK_MS = 10;
 const MEASURED_MS = 20_000;
+const WARM_UP_MS = 3000;
 const PAIRS = 15;
 
 /** The built command, and a copy of it from which OPC UA has been cut. */
@@ -60,8 +61,8 @@ export default (plant) => {
   };
 };`;
 
-/** Subscribes to every signal, over the encrypted channel, and counts what arrives in the time measured. */
-async function subscribe(url: string): Promise<{ from: number; notifications: number }> {
+/** Subscribes to every signal, over the encrypted channel, for the time measured. It gives when that began. */
+async function subscribe(url: string): Promise<number> {
   const client = OPCUAClient.create({
     securityMode: MessageSecurityMode.SignAndEncrypt,
     securityPolicy: SecurityPolicy.Basic256Sha256,
@@ -89,47 +90,52 @@ async function subscribe(url: string): Promise<{ from: number; notifications: nu
     let notifications = 0;
     group.on('changed', () => notifications++);
     await setTimeout(MEASURED_MS);
-    return { from, notifications };
+    const perSecond = (1000 * notifications) / MEASURED_MS;
+    console.log(`${perSecond.toFixed(0)} notifications a second`);
+    if (perSecond < 5 * SIGNALS) throw new Error('the subscription did not keep up, so the figure proves nothing');
+    return from;
   });
 }
 
-async function lateness(): Promise<void> {
-  const variables = Object.fromEntries(Array.from({ length: SIGNALS }, (_, index) => [`s${index}`, 0]));
-  const scenario = {
-    plc: 'none',
-    until: '10min',
-    variables,
-    plugins: ['plant.js'],
-    invariants: [{ require: { s0: '>= 0' } }],
-  };
-  writeFileSync(join(scratch, 'plant.js'), PLANT);
-  writeFileSync(join(scratch, 'load.yaml'), JSON.stringify(scenario));
-  const args = [inRepository('dist/cli/bin.js'), 'run', 'load.yaml', '--real-time', '--opcua-port', '0'];
-  const bench = spawn(process.execPath, args, { cwd: scratch, stdio: ['ignore', 'pipe', 'inherit'] });
+/** How late each tick was, in rising order, during `watch`. That gets what the bench printed to match `ready`. */
+async function latenessOf(options: string[], ready: RegExp, watch: (printed: string) => Promise<number>) {
+  const args = [inRepository('dist/cli/bin.js'), 'run', 'load.yaml', '--real-time', ...options];
+  const bench = spawn(process.execPath, args, { cwd: scratch, stdio: ['ignore', 'pipe', 'ignore'] });
   const closed = once(bench, 'close');
-  const url = await new Promise<string>((resolve, reject) => {
-    bench.stdout.on('data', (text) => /opc\.tcp:\S+/.exec(text)?.forEach(resolve));
-    closed.then(() => reject(new Error('the bench ended before it listened')));
+  const printed = await new Promise<string>((resolve, reject) => {
+    bench.stdout.on('data', (text) => ready.exec(text)?.forEach(resolve));
+    closed.then(([status]) => reject(new Error(`wago-sim ${args.slice(1).join(' ')} exited with ${status}`)));
   });
-  const { from, notifications } = await subscribe(url).finally(() => bench.kill('SIGINT'));
+  const from = await watch(printed).finally(() => bench.kill('SIGINT'));
   await closed;
 
   // A tick is never early, so the one that is earliest against an even beat marks the deadlines.
   const times: number[] = JSON.parse(readFileSync(join(scratch, 'times.json'), 'utf8'));
   const offsets = times
     .filter((time) => time >= from && time < from + MEASURED_MS)
-    .map((time, tick) => time - tick * TICK_MS);
-  const late = offsets.sort((a, b) => a - b).map((offset) => offset - offsets[0]!);
-  const perSecond = (1000 * notifications) / MEASURED_MS;
-  console.log(`${perSecond.toFixed(0)} notifications a second; of ${late.length} ticks the median was`);
-  console.log(`${median(late).toFixed(2)} ms late, and the worst ${late.at(-1)!.toFixed(2)} ms`);
-  if (perSecond < 5 * SIGNALS) throw new Error('the subscription did not keep up, so the figure proves nothing');
-  atMost(
-    `lateness with ${SIGNALS} signals subscribed, 99th percentile`,
-    late[Math.floor(0.99 * late.length)]!,
-    5,
-    ' ms',
-  );
+    .map((time, tick) => time - tick * TICK_MS)
+    .sort((a, b) => a - b);
+  return offsets.map((offset) => offset - offsets[0]!);
+}
+
+async function lateness(): Promise<void> {
+  const variables = Object.fromEntries(Array.from({ length: SIGNALS }, (_, index) => [`s${index}`, 0]));
+  const invariants = [{ require: { s0: '>= 0' } }];
+  const scenario = { plc: 'none', until: '10min', variables, plugins: ['plant.js'], invariants };
+  writeFileSync(join(scratch, 'plant.js'), PLANT);
+  writeFileSync(join(scratch, 'load.yaml'), JSON.stringify(scenario));
+  const off = await latenessOf([], /without a PLC/, async () => {
+    await setTimeout(WARM_UP_MS);
+    return setTimeout(MEASURED_MS, Date.now());
+  });
+  const on = await latenessOf(['--opcua-port', '0'], /opc\.tcp:\S+/, subscribe);
+
+  const percentile99 = (late: number[]) => late[Math.floor(0.99 * late.length)]!;
+  for (const [name, late] of Object.entries({ off, on })) {
+    const figures = [median(late), percentile99(late), late.at(-1)!].map((figure) => figure.toFixed(2));
+    console.log(`OPC UA ${name}, lateness of ${late.length} ticks (median, 99th, worst): ${figures.join(', ')} ms`);
+  }
+  atMost(`lateness with ${SIGNALS} signals subscribed, 99th percentile`, percentile99(on), 5, ' ms');
 }
 
 await lateness();
