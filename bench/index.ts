@@ -14,6 +14,7 @@ const ALL = [
   'network',
   'report',
   'suite',
+  'web',
   'mutate',
   'nodes',
   'opcua',

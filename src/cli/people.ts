@@ -16,13 +16,19 @@ class PersonAtTerminal {
   /** Undefined while there is nobody at it. */
   private keyboard: Keyboard | undefined;
   private lines: Interface | undefined;
+  private desk: PromptDesk | undefined;
 
   constructor(
     private readonly terminal: Terminal,
     private readonly output: Output,
   ) {}
 
+  get isAsked(): boolean {
+    return this.desk?.waiting ?? false;
+  }
+
   async attend(desk: PromptDesk): Promise<void> {
+    this.desk = desk;
     if (!this.lines) await this.listen();
     this.keyboard?.attend(desk);
   }
@@ -67,6 +73,8 @@ export async function peopleOf(flags: RunFlags, terminal: Terminal, output: Outp
   };
   return {
     options,
+    /** A progress line would wipe out what is being typed. */
+    areAsked: () => person.isAsked,
     finished: (result: RunResult) => web?.site.finish(result),
     async close() {
       person.close();

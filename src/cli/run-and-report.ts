@@ -62,7 +62,7 @@ export async function runAndReport(
       coverage: flags.coverage,
       connectTimeoutMs: connectTimeout && toMs(connectTimeout),
       eventTypes: verbose ? undefined : QUIET_EVENTS,
-      onProgress: (state) => progress.update(state),
+      onProgress: (state) => (people.areAsked() ? progress.clear() : progress.update(state)),
       onEvent: reporter && ((event) => reporter.event(event)),
       ...(opcua && {
         onBench(bench) {

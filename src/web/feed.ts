@@ -48,9 +48,12 @@ export class Feed {
   private logged: BenchEvent[] = [];
   private unsent: BenchEvent[] = [];
 
-  constructor(private readonly site: Site) {
+  constructor(
+    private readonly site: Site,
+    readOnly: boolean,
+  ) {
     // Browsers can answer prompts for as long as the server runs, even if none is open yet.
-    const attend = () => site.panel.bench.script.prompts.attend({});
+    const attend = () => readOnly || site.panel.bench.script.prompts.attend({ asked: () => this.noteSeen() });
     attend();
     site.on('bench', attend);
     site.on('event', (event) => {
@@ -62,12 +65,17 @@ export class Feed {
   add(socket: WebSocket, visitor: Visitor): void {
     this.browsers.add(socket, visitor);
     this.flush();
+    this.noteSeen();
   }
 
   close(): void {
     for (const timer of this.timers) clearInterval(timer);
     this.flush();
     this.browsers.close();
+  }
+
+  private noteSeen(): void {
+    if (this.browsers.hasOperator) this.site.panel.bench.script.prompts.noteSeen();
   }
 
   private flush(): void {
@@ -104,7 +112,7 @@ export class Feed {
       this.topics.set(type, message);
       return message;
     });
-    if (this.browsers.hasOperator) this.site.panel.bench.script.prompts.noteSeen();
+    this.noteSeen();
     const events = this.unsent.splice(0).slice(-EVENTS_KEPT);
     if (events.length === 0) return messages;
     this.logged = [...this.logged, ...events].slice(-EVENTS_KEPT);

@@ -1,3 +1,4 @@
+import type { ReadableStream } from 'node:stream/web';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
 import type { Entry } from '../files/entry.ts';
@@ -10,7 +11,7 @@ export type WebEnv = { Bindings: HttpBindings; Variables: { session: Session } }
 export class Attachment {
   constructor(
     readonly name: string,
-    readonly content: string | Uint8Array<ArrayBuffer> | ReadableStream,
+    readonly content: string | ReadableStream,
   ) {}
 }
 
@@ -40,7 +41,7 @@ function respond(context: Context<WebEnv>, reply: unknown): Response {
   const name = encodeURIComponent(reply.name).replace(/['()*]/g, '_');
   context.header('Content-Disposition', `attachment; filename*=UTF-8''${name}`);
   context.header('Content-Type', 'application/octet-stream');
-  return context.body(reply.content);
+  return context.body(reply.content as string | globalThis.ReadableStream);
 }
 
 export function addRoutes(app: Hono<WebEnv>, handlers: Handlers): void {

@@ -38,7 +38,7 @@ export async function serveWeb(site: Site, options: WebOptions): Promise<WebServ
   const address = await listenOn(server, options);
 
   const gate = new Gate(policy, options.host);
-  const feed = new Feed(site);
+  const feed = new Feed(site, policy.readOnly);
   const { browsers } = feed;
   const app = createApp(gate, handlersFor(site), { loggedOut: () => browsers.dismissLoggedOut(), crashed: onCrash });
   // Plugins share this process, and are owed the real Request and Response.

@@ -122,8 +122,10 @@ describe('a request with until', () => {
 
   it('is ERROR if it was put before nobody', async () => {
     expect((await runOnBench(pressedLater)).checks[0]!.reason).toMatch(NOBODY);
-    const unseen = await runOnBench(UNTIL, {}, { onPrompts: (desk) => void desk.attend({}) });
-    expect(unseen.checks[0]).toMatchObject({ verdict: 'ERROR', reason: 'nobody answered within 100 ms' });
+    for (const yaml of [UNTIL, pressedLater]) {
+      const unseen = await runOnBench(yaml, {}, { onPrompts: (desk) => void desk.attend({}) });
+      expect(unseen.checks[0]).toMatchObject({ verdict: 'ERROR', reason: 'nobody was shown the prompt' });
+    }
   });
 });
 

@@ -112,7 +112,7 @@ describe('a recording', () => {
       await recorder.stop();
       expect(recorder.view.notes, recorder.scenario).toEqual(['its replay on the built-in PLC passes']);
     });
-    await fc.assert(replays, { seed: 5, numRuns: Number(process.env.RUNS ?? 15) });
+    await fc.assert(replays, { seed: 5, numRuns: 15 });
   });
 
   it('starts the PLC cold, with the inputs that were set before in place at its first scan', async () => {

@@ -83,6 +83,11 @@ describe('run --web-port', () => {
     expect(screen.topics.scenario).toMatchObject({ state: 'finished', verdict: 'PASS' });
   });
 
+  it('has nobody to ask on a read-only bench', async () => {
+    const { status, stdout } = await benchProject(TWO_QUESTIONS).cli(RUN, { env: { WAGO_SIM_WEB_READONLY: '1' } });
+    expect([status, stdout]).toEqual([3, expect.stringContaining('there is nobody to answer')]);
+  });
+
   it('asks a person, and not the builtin steps, on a real PLC', async () => {
     const project = benchProject('sequence: [{ prompt: Lit?, confirm: true, builtin: [{ set: plc.Main.x = 1 }] }]');
     const { client, master, printed, ended } = await launch(project, [...RUN, '--plc', 'external', '--port', '0']);

@@ -61,8 +61,9 @@ function askPerson(terms: Terms, context: StepContext): Action {
     if (!answer && !prompts.attended) return NOBODY;
     if (!assertion) return rig.clock.now >= deadline ? unanswered : undefined;
     assertion.watch();
-    // The PLC is not to blame for a request that reached nobody.
-    return assertion.finding?.verdict === 'FAIL' && !seen ? unanswered : assertion.finding;
+    const { finding } = assertion;
+    // What the PLC does about a request that reached nobody is neither to its credit nor its fault.
+    return finding && !seen ? { ...finding, verdict: 'ERROR', reason: 'nobody was shown the prompt' } : finding;
   };
 
   return {

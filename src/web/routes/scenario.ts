@@ -1,6 +1,7 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
 import { z } from 'zod';
 import { LONGEST_NAME } from '../../bench/people/keyboard.ts';
 import { RECORDING_FILE } from '../../bench/people/recorder.ts';
@@ -14,13 +15,19 @@ import { served } from './reach.ts';
 const startSchema = z.strictObject({ file: z.string() });
 const answerSchema = z.strictObject({ answer: z.enum(['yes', 'no']), name: z.string().max(LONGEST_NAME).optional() });
 
+/** Opens the file only when it is read, as the reply to a HEAD never is. */
+async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  yield* createReadStream(path);
+}
+
 /** Only a file that the run has written can be named. */
 async function resultFile({ scenarios: { view, folder } }: Site, name: string): Promise<Attachment> {
   if (folder === undefined || !view.files.includes(name)) throw new Refusal(404, `the last run has no file "${name}"`);
-  const file = await open(join(folder, name)).catch((error) => {
+  const path = join(folder, name);
+  await access(path, constants.R_OK).catch((error) => {
     throw new Refusal(404, `cannot read ${name}: ${systemReason(error)}`);
   });
-  return new Attachment(name, Readable.toWeb(file.createReadStream()) as ReadableStream);
+  return new Attachment(name, ReadableStream.from(chunksOf(path)));
 }
 
 /** Scenarios, their prompts, and the recording of new ones. */
