@@ -36,6 +36,10 @@ export function parseNumber(typed: string): number {
   return value;
 }
 
+/** A number, or a word such as ON for the bench to judge. */
+export const parseValue = (typed: string): string | number =>
+  /^\s*[a-z]+\s*$/i.test(typed) ? typed.trim() : parseNumber(typed);
+
 export function parseRange(typed: string): [number, number] {
   const ends = typed.split(/to|\.\./);
   if (ends.length !== 2) throw new Error(`"${typed}" is not a range; write one like 0 to 4095`);

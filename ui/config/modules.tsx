@@ -61,7 +61,10 @@ export function ModulesSection({ node }: { node: string }) {
   const views = useLayout().nodes.find(({ name }) => name === node)?.modules ?? [];
   const isWago = useNode()!.device.startsWith('wago');
   const [rail, edit] = useEdited(useResource(() => call('GET /api/config/modules', { node }), [node]));
-  const put = (modules: ModuleEntry[]) => edit(() => call('PUT /api/config/modules', { node, body: { modules } }));
+  const put = (modules: ModuleEntry[]) => {
+    const origins = modules.map((module) => rail.data!.modules.indexOf(module)).map((slot) => (slot < 0 ? null : slot));
+    return edit(() => call('PUT /api/config/modules', { node, body: { modules, origins } }));
+  };
   const register = (address: string) => (isWago ? address : undefined);
   return (
     <Loaded of={rail}>

@@ -1,9 +1,10 @@
-import { useState } from 'preact/hooks';
+import { BYTE_ORDERS, VALUE_FORMATS } from '../../src/io/encoding.ts';
 import type { PointRow } from '../../src/web/api.ts';
 import { parseNumber, parseRange } from '../format.ts';
 import { Button } from '../parts/buttons.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { Field, Form, type Typed } from '../parts/form.tsx';
+import { PlaceFields, typedPlace } from './point-place.tsx';
 
 interface PointField {
   key: string;
@@ -14,25 +15,24 @@ interface PointField {
   read?(typed: string): unknown;
 }
 
-const FORMATS = ['int16', 'uint16', 'int32', 'uint32', 'int64', 'uint64', 'float32', 'float64', 'string'];
 const TYPES = [
-  ['ai', 'ai: number, to the master'],
-  ['ao', 'ao: number, from the master'],
-  ['di', 'di: bit, to the master'],
-  ['do', 'do: bit, from the master'],
+  ['ai', 'AI: master reads'],
+  ['ao', 'AO: master writes'],
+  ['di', 'DI: master reads'],
+  ['do', 'DO: master writes'],
 ] as const;
 
-const FIELDS: PointField[] = [
+const IDENTITY: PointField[] = [
   { key: 'name', label: 'Name' },
   { key: 'type', label: 'Type', choices: TYPES },
   { key: 'unit_id', label: 'Unit ID', read: parseNumber },
   { key: 'description', label: 'Description' },
-  { key: 'table', label: 'Table', choices: ['holding', 'input', 'coil', 'discrete'] },
-  { key: 'address', label: 'Wire address', hint: 'From 0', read: parseNumber },
-  { key: 'reference', label: 'Or manual address', hint: 'Such as 40101' },
+];
+
+const ENCODING: PointField[] = [
   { key: 'bit', label: 'Bit', hint: 'Of a register, 0 to 15', read: parseNumber },
-  { key: 'format', label: 'Format', choices: [['', 'default'], ...FORMATS] },
-  { key: 'order', label: 'Byte order', choices: [['', 'default'], 'ABCD', 'CDAB', 'BADC', 'DCBA'] },
+  { key: 'format', label: 'Format', choices: [['', 'default'], ...VALUE_FORMATS] },
+  { key: 'order', label: 'Byte order', choices: [['', 'default'], ...BYTE_ORDERS] },
   { key: 'length', label: 'Length', hint: 'Of a string, in registers', read: parseNumber },
   { key: 'unit', label: 'Engineering unit' },
   { key: 'scale', label: 'Scale', read: parseNumber },
@@ -55,12 +55,13 @@ export const textOf = (value: unknown): string => (Array.isArray(value) ? value.
 
 /** A field that was left alone keeps its exact value, as does any key that has no field. */
 function edited(point: PointRow, typed: Typed): PointRow {
-  const result = { ...point };
-  for (const { key, read } of FIELDS) {
+  const result: PointRow = { ...point, ...typedPlace(typed) };
+  for (const { key, read } of [...IDENTITY, ...ENCODING]) {
     if (typed(key) === textOf(point[key])) continue;
     const text = typed(key).trim();
     if (text === '') delete result[key];
-    else if (key === 'initial' && typed('format') !== 'string' && /\d/.test(text)) result[key] = parseNumber(text);
+    // Otherwise it stays text, which the bench reads without losing digits of a 64-bit number.
+    else if (key === 'initial' && typed('format') !== 'string' && text.includes(',')) result[key] = parseNumber(text);
     else result[key] = read ? read(text) : text;
   }
   return result;
@@ -73,21 +74,23 @@ interface PointDialogProps {
 }
 
 export function PointDialog({ point, onSave, onClose }: PointDialogProps) {
-  const [title] = useState(point.name ? `Point ${point.name}` : 'New point');
+  const fieldFor = ({ key, label, hint, choices }: PointField) => (
+    <Field
+      key={key}
+      name={key}
+      label={label}
+      hint={hint}
+      choices={choices}
+      value={textOf(point[key])}
+      required={key === 'name'}
+    />
+  );
   return (
-    <Dialog title={title} wide onClose={onClose}>
+    <Dialog title={point.name ? `Point ${point.name}` : 'New point'} wide onClose={onClose}>
       <Form onSubmit={async (typed) => onSave(edited(point, typed)).then(onClose)}>
-        {FIELDS.map(({ key, label, hint, choices }) => (
-          <Field
-            key={key}
-            name={key}
-            label={label}
-            hint={hint}
-            choices={choices}
-            value={textOf(point[key])}
-            required={key === 'name'}
-          />
-        ))}
+        {IDENTITY.map(fieldFor)}
+        <PlaceFields point={point} />
+        {ENCODING.map(fieldFor)}
         <div class="buttons">
           <Button kind="primary">Apply</Button>
           <Button onClick={onClose}>Cancel</Button>

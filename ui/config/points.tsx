@@ -9,6 +9,7 @@ import { type Column, Grid } from '../parts/grid.tsx';
 import { useEdited } from '../state/edited.ts';
 import { useLocked, useResource, useStore } from '../state/hooks.ts';
 import { PointDialog, textOf } from './point-dialog.tsx';
+import { manualOf } from './point-place.tsx';
 
 const FORMATS = ['csv', 'tsv', 'xlsx'] as const;
 
@@ -25,7 +26,12 @@ const COLUMNS: Column<PointRow>[] = [
   { title: 'Unit ID', width: 64, class: 'mono right', cell: ({ unit_id: unit }) => textOf(unit ?? 1) },
   { title: 'Table', width: 76, class: 'muted', cell: ({ table }) => textOf(table) },
   { title: 'Wire', width: 76, class: 'mono right', cell: ({ address, bit }) => withBit(address, bit) },
-  { title: 'Manual', width: 88, class: 'mono right', cell: ({ reference, bit }) => withBit(reference, bit) },
+  {
+    title: 'Manual',
+    width: 88,
+    class: 'mono right',
+    cell: ({ table, address, bit }) => withBit(manualOf(table, address), bit),
+  },
   {
     title: 'Format',
     width: 120,
@@ -33,7 +39,11 @@ const COLUMNS: Column<PointRow>[] = [
   },
   { title: 'Scaling', width: 180, cell: scalingOf },
   { title: 'Unit', width: 64, cell: ({ unit }) => textOf(unit) },
-  { title: 'Initial', width: 80, cell: ({ initial }) => textOf(initial) },
+  {
+    title: 'Initial',
+    width: 80,
+    cell: ({ initial }) => (typeof initial === 'boolean' ? (initial ? 'ON' : 'OFF') : textOf(initial)),
+  },
   { title: 'Description', class: 'muted', cell: ({ description }) => textOf(description) },
 ];
 
@@ -110,7 +120,9 @@ export function PointsSection({ node }: { node: string }) {
           <Grid
             label="Points"
             columns={[...COLUMNS, tool('Edit', 'edit', setOpen), tool('Remove', 'trash', remove)]}
-            rows={points.filter((point) => matches(search, ...Object.values(point)))}
+            rows={points.filter((point) =>
+              matches(search, manualOf(point.table, point.address), ...Object.values(point)),
+            )}
             keyOf={({ name }) => name}
             empty={<Empty title={points.length > 0 ? 'No point matches' : 'The map has no points'} />}
           />

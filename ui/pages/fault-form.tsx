@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { FaultKind, FaultRequest } from '../../src/web/api.ts';
 import { call } from '../client.ts';
-import { capitalised, parseNumber } from '../format.ts';
+import { capitalised, parseValue } from '../format.ts';
 import { Button } from '../parts/buttons.tsx';
 import { Card, Loaded } from '../parts/card.tsx';
 import { Field, Form, type Typed } from '../parts/form.tsx';
@@ -14,7 +14,7 @@ function requestFor({ type, target, fields }: FaultKind, node: string | undefine
   const request: FaultRequest = target === 'node' ? { type, node } : { type, signal: typed('signal').trim() };
   for (const { name, kind } of fields) {
     const text = typed(name).trim();
-    if (text !== '') request[name] = kind === 'number' ? parseNumber(text) : text;
+    if (text !== '') request[name] = kind === 'number' || kind === 'value' ? parseValue(text) : text;
   }
   return request;
 }
@@ -25,9 +25,7 @@ function Fields({ kinds }: { kinds: FaultKind[] }) {
   const kind = kinds.find((each) => each.type === type) ?? kinds[0]!;
   const inject = async (typed: Typed) =>
     call('POST /api/diagnostics/inject-fault', { node, body: requestFor(kind, node, typed) });
-  const choices = kinds.map(
-    ({ type, target }) => [type, `${target === 'node' ? 'Node' : 'Sensor'}: ${spaced(type)}`] as const,
-  );
+  const choices = kinds.map(({ type, group }) => [type, `${capitalised(group)}: ${spaced(type)}`] as const);
   return (
     <Form disabled={useLocked()} onSubmit={inject}>
       <Field label="Fault" name="type" choices={choices} onValue={setType} />

@@ -1,6 +1,6 @@
 import type { OverlaysView } from '../../src/web/api.ts';
 import { call } from '../client.ts';
-import { formatValue, parseNumber } from '../format.ts';
+import { formatValue, parseNumber, parseValue } from '../format.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Button } from '../parts/buttons.tsx';
 import { Card, Empty } from '../parts/card.tsx';
@@ -11,8 +11,6 @@ import { useLayout, useLocked, useNode, useStore, useTopic } from '../state/hook
 import { FaultForm } from './fault-form.tsx';
 
 const UNKNOWN = <Empty title="Not known while disconnected" />;
-
-const typedValue = (text: string): string | number => (/^\s*[a-z]+\s*$/i.test(text) ? text.trim() : parseNumber(text));
 
 function ActiveForces() {
   const store = useStore();
@@ -69,14 +67,13 @@ function ActiveFaults() {
   const clear = (body = {}) => store.attempt(call('POST /api/diagnostics/clear-fault', { body }));
   const columns: Column<OverlaysView['faults'][number]>[] = [
     { title: 'Fault', width: 150, cell: ({ type }) => <Badge tone="doubt">{type.replaceAll('_', ' ')}</Badge> },
-    { title: 'On', width: 160, cell: ({ node, signal }) => signal ?? node },
-    { title: 'Details', class: 'muted', cell: ({ text }) => text },
+    { title: 'Details', cell: ({ text }) => text },
     {
       title: 'Clear',
       width: 80,
       class: 'tool',
-      cell: ({ type, node, signal }, tabIndex) => (
-        <Button disabled={locked} tabIndex={tabIndex} onClick={() => clear({ type, node, signal })}>
+      cell: ({ id }, tabIndex) => (
+        <Button disabled={locked} tabIndex={tabIndex} onClick={() => clear({ id })}>
           Clear
         </Button>
       ),
@@ -96,7 +93,7 @@ function ActiveFaults() {
         label="Faults"
         columns={columns}
         rows={faults ?? []}
-        keyOf={(_, index) => index}
+        keyOf={({ id }) => id}
         empty={faults ? none : UNKNOWN}
       />
     </Card>
@@ -106,7 +103,7 @@ function ActiveFaults() {
 function ForceForm() {
   const store = useStore();
   const force = async (typed: Typed) =>
-    store.act(typed('signal').trim(), { action: 'force', value: typedValue(typed('value')) });
+    store.act(typed('signal').trim(), { action: 'force', value: parseValue(typed('value')) });
   return (
     <Card title="Force a signal">
       <Form class="action" disabled={useLocked()} onSubmit={force}>
@@ -124,7 +121,7 @@ function WriteForm() {
   const write = async (typed: Typed): Promise<void> => {
     const table = typed('table') as 'coil' | 'holding';
     const [unit, address] = [parseNumber(typed('unit')), parseNumber(typed('address'))];
-    await call('POST /api/force', { node, body: { table, unit, address, value: typedValue(typed('value')) } });
+    await call('POST /api/force', { node, body: { table, unit, address, value: parseValue(typed('value')) } });
     notices.show('done', `Wrote ${typed('value')} to ${table} ${typed('address')}`);
   };
   return (

@@ -10,7 +10,7 @@ import { useLocked, useStore, useTopic } from '../state/hooks.ts';
 
 function findingOf({ reason, actual, reactionMs, alreadyTrue }: CheckResult): string {
   const timing = alreadyTrue ? 'already true' : reactionMs !== undefined && `after ${reactionMs} ms`;
-  return reason ?? [actual, timing].filter(Boolean).join(', ');
+  return [actual, timing, reason].filter(Boolean).join('; ');
 }
 
 // Not a Grid: the reason for a failure has to be read whole.

@@ -67,7 +67,8 @@ function Recorder() {
         <p class="whole muted">
           {state === 'none'
             ? 'What you do by hand, and how the PLC answers, becomes a scenario.'
-            : `${plural(actions, 'action')} and ${plural(checks, 'check')} recorded.`}
+            : `${plural(actions, 'action')} and ${plural(checks, 'check')} recorded. Save the file in the project's folder.`}
+          {!recording && ' Starting restarts the plant and the built-in PLC, and drops forces and faults.'}
         </p>
         {notes.map((note) => (
           <p key={note} class="whole">

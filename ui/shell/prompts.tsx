@@ -18,7 +18,8 @@ function Question({ prompt }: { prompt: Prompt }) {
   const [person] = useState(() => rememberedCell('person', ''));
   const answer = (answer: 'yes' | 'no') => {
     const name = person.value.trim() || undefined;
-    return store.attempt(call('POST /api/prompts/:id', { params: { id: prompt.id }, body: { answer, name } }));
+    const sent = call('POST /api/prompts/:id', { params: { id: prompt.id }, body: { answer, name } });
+    return store.attempt(sent, 'Your answer is in the report');
   };
   return (
     <section class="banner prompt" aria-label="Prompt">
@@ -33,11 +34,9 @@ function Question({ prompt }: { prompt: Prompt }) {
       ) : (
         <div class="inline">
           <Field label="Your name" name="name" value={person.value} onValue={(name) => person.set(name)} />
-          {prompt.kind === 'confirm' && (
-            <Button kind="primary" icon="check" onClick={() => answer('yes')}>
-              Yes
-            </Button>
-          )}
+          <Button kind="primary" icon="check" onClick={() => answer('yes')}>
+            {prompt.kind === 'confirm' ? 'Yes' : 'I have done it'}
+          </Button>
           <Button icon="close" onClick={() => answer('no')}>
             No, fail the step
           </Button>

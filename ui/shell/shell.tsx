@@ -38,7 +38,8 @@ function focusSearch(event: KeyboardEvent): void {
 
 export function Shell() {
   const store = useStore();
-  const lost = useCell(store.link) === 'lost';
+  const link = useCell(store.link);
+  const lost = link === 'lost' || link === 'stopped';
   const ready = useCell(store.layout) !== undefined;
   const [, path, section] = useHash().split('/');
   const page = PAGES.find((each) => each.path === path) ?? PAGES[0]!;
@@ -62,11 +63,12 @@ export function Shell() {
       {lost && (
         <div class="banner lost" role="alert">
           <Icon name="alert" />
-          <strong>The connection to the bench is lost.</strong> Nothing below is live. Trying again…
+          <strong>{link === 'lost' ? 'The connection to the bench is lost.' : 'The bench has stopped.'}</strong>
+          Nothing below is live. This page reconnects by itself.
         </div>
       )}
       <Prompts />
-      <main class={lost ? 'stale' : undefined}>
+      <main class={link === 'lost' ? 'stale' : undefined}>
         <page.View section={section} />
       </main>
       <StatusBar />

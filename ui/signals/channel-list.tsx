@@ -29,8 +29,12 @@ export const CodeCell = ({ place }: Item) =>
   place && <span class={`code ${place.channel.type}`}>{place.channel.code}</span>;
 
 const COLUMNS: Column<Item>[] = [
-  { title: 'Code', width: 124, cell: CodeCell },
-  { title: 'Name', cell: ({ name, place }) => name || <span class="faint">{genericLabel(place!.channel)}</span> },
+  { title: 'Code', width: 112, cell: CodeCell },
+  {
+    title: 'Name',
+    class: 'name',
+    cell: ({ name, place }) => name || <span class="faint">{genericLabel(place!.channel)}</span>,
+  },
   { title: 'Value', width: 168, cell: (item, tabIndex) => <Value item={item} tabIndex={tabIndex} /> },
   {
     title: 'Actions',
@@ -38,15 +42,15 @@ const COLUMNS: Column<Item>[] = [
     class: 'tool',
     cell: (item, tabIndex) => <OpenActions item={item} tabIndex={tabIndex} />,
   },
-  { title: 'Level', width: 150, cell: (item) => item.place?.channel.analog && <Bar item={item as ChannelItem} /> },
+  { title: 'Level', width: 130, cell: (item) => item.place?.channel.analog && <Bar item={item as ChannelItem} /> },
   {
     title: 'Counts',
-    width: 92,
+    width: 80,
     class: 'mono muted right',
     cell: (item) => item.place?.channel.analog && <Counts item={item} />,
   },
   { title: 'State', cell: (item) => <Marks item={item} /> },
-  { title: 'Module', width: 108, class: 'muted', cell: ({ place }) => place?.module.article },
+  { title: 'Module', width: 96, class: 'muted', cell: ({ place }) => place?.module.article },
   { title: 'Unit ID', width: 64, class: 'mono muted right', cell: ({ place }) => place?.channel.address.unit },
   { title: 'Table', width: 76, class: 'muted', cell: ({ place }) => place?.channel.address.table },
   { title: 'Wire', width: 64, class: 'mono right', cell: ({ place }) => place?.channel.address.wire },
@@ -72,7 +76,7 @@ export function ChannelList({ node, search, onSearch }: ChannelListProps) {
   });
   const tools = (
     <>
-      <Search label="Search code, name, module, address" value={search} onValue={onSearch} />
+      <Search label="Search channels" value={search} onValue={onSearch} />
       <Segments label="Kind" choices={[['', 'All'], ...kinds]} value={kind} onValue={setKind} />
       <span class="muted count" role="status">
         {formatCount(rows.length)} of {formatCount(here.length)}

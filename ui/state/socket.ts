@@ -3,10 +3,12 @@ import type { ServerMessage } from '../../src/web/api.ts';
 /** The server speaks at least once a second, so a longer silence is a pulled cable or a frozen process. */
 const SILENCE_MS = 2500;
 const RETRY_MS = 500;
+const GOING_AWAY = 1001;
 
 interface Handlers {
   message(message: ServerMessage): void;
-  lost(): void;
+  /** `stopped` if the server said that it was ending. */
+  lost(stopped: boolean): void;
 }
 
 /** Keeps a WebSocket to the bench open until the function it returns is called. */
@@ -23,10 +25,10 @@ export function keepConnected({ message, lost }: Handlers): () => void {
     socket.onmessage = socket.onclose = null;
     socket.close();
   };
-  const giveUp = (): void => {
+  const giveUp = (closing?: CloseEvent): void => {
     hangUp();
     schedule(connect, RETRY_MS);
-    lost();
+    lost(closing?.code === GOING_AWAY);
   };
   const connect = (): void => {
     socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/api/ws`);

@@ -14,7 +14,7 @@ export type TopicCells = { [Name in keyof Topics]: Cell<Topics[Name] | undefined
 
 /** All that one logged-in page knows of the bench. */
 export class Store {
-  readonly link = new Cell<'connecting' | 'live' | 'lost'>('connecting');
+  readonly link = new Cell<'connecting' | 'live' | 'lost' | 'stopped'>('connecting');
   readonly topics: TopicCells = {
     bench: new Cell(undefined),
     overlays: new Cell(undefined),
@@ -41,7 +41,7 @@ export class Store {
 
   /** Returns what disconnects. */
   connect(): () => void {
-    return keepConnected({ message: (message) => this.receive(message), lost: () => this.lose() });
+    return keepConnected({ message: (message) => this.receive(message), lost: (stopped) => this.lose(stopped) });
   }
 
   /** Shows how a request ended, and says whether it went through. */
@@ -92,8 +92,8 @@ export class Store {
     }
   }
 
-  private lose(): void {
-    this.link.set('lost');
+  private lose(stopped: boolean): void {
+    if (this.link.value !== 'stopped') this.link.set(stopped ? 'stopped' : 'lost');
     this.layoutRevision = undefined;
     this.readings.replace({});
     this.trends.sample();

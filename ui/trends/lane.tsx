@@ -9,7 +9,7 @@ import type { Item } from '../state/items.ts';
 // A canvas cannot follow the theme, so these read well on both.
 const LINE = '#2b8ad6';
 const SEEN_LINE = '#d9822b';
-const AXIS = { stroke: '#788591', font: '11px system-ui, sans-serif', ticks: { show: false } };
+const AXIS = { stroke: '#788591', font: '11px "Segoe UI", Arial, sans-serif', ticks: { show: false } };
 const GRID = { stroke: '#78859130', width: 1 };
 
 const timeOfDay = (seconds: number): string => new Date(seconds * 1000).toLocaleTimeString('en-GB');
