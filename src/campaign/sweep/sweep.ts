@@ -85,34 +85,40 @@ function momentsOf([start, end]: [number, number], tick: Microseconds, options: 
   return [...new Set(times)].sort((a, b) => a - b);
 }
 
-/** Fails each input and each link in turn, and judges the scenario's invariants against the true plant. */
-export async function sweep(file: string, options: SweepOptions = {}): Promise<Saved<SweepResult>> {
-  const { program, seed, signal, writeFailing, only = [], shard = null } = options;
-  const bench = new Runner({ program, seed }).assemble(loadScenario(file));
-  const { scenario, script, clock } = bench;
-  const inputs = new Inputs();
-  let [faults, span]: [SingleFault[], [Microseconds, Microseconds]] = [[], [0, 0]];
-  let out: string | undefined;
+function refuseUnfit(bench: Bench): void {
+  refuseUnlessAutomatic(bench, 'sweep');
+  if (bench.script.invariants.length === 0)
+    throw bench.scenario.root.error('sweep judges each fault by the invariants, and this scenario has none');
+}
+
+/** Checks all that it can before the first run, and closes the bench. */
+async function plan(bench: Bench, inputs: Inputs, options: SweepOptions) {
+  const { signal, writeFailing, only = [] } = options;
   try {
-    refuseUnlessAutomatic(bench, 'sweep');
-    if (script.invariants.length === 0)
-      throw scenario.root.error('sweep judges each fault by the invariants, and this scenario has none');
+    refuseUnfit(bench);
     inputs.add(bench);
-    chosenFaults(bench, only);
-    out = prepareFolder(SWEEP_FILING, options);
+    const faults = chosenFaults(bench, only);
+    const out = prepareFolder(SWEEP_FILING, options);
     if (writeFailing !== undefined) clearFolder(writeFailing, []);
-    span = await rehearse(bench, signal);
-    faults = chosenFaults(bench, only);
+    const span = await rehearse(bench, signal);
+    const moments = momentsOf(span, bench.clock.tick, options);
+    const all = faults.flatMap((fault) => moments.map((at) => ({ ...fault, at })));
+    return { out, moments, length: span[1], all: all.map((trial, index) => ({ ...trial, id: index + 1 })) };
   } finally {
     bench.close();
   }
-  const moments = momentsOf(span, clock.tick, options);
-  const all = faults
-    .flatMap((fault) => moments.map((at) => ({ ...fault, at })))
-    .map((each, i) => ({ ...each, id: i + 1 }));
+}
+
+/** Fails each input and each link in turn, and judges the scenario's invariants against the true plant. */
+export async function sweep(file: string, options: SweepOptions = {}): Promise<Saved<SweepResult>> {
+  const { program, seed, writeFailing, shard = null } = options;
+  const bench = new Runner({ program, seed }).assemble(loadScenario(file));
+  const { scenario, script } = bench;
+  const inputs = new Inputs();
+  const { out, moments, length, all } = await plan(bench, inputs, options);
   const trials = shard ? itemsOfShard(all, () => 0, shard) : all;
   const { name } = scenario;
-  const work: SweepWork = { file, name, program, seed, length: span[1], hasSequence: script.hasSequence, trials };
+  const work: SweepWork = { file, name, program, seed, length, hasSequence: script.hasSequence, trials };
 
   const runner = new CellRunner(work);
   const findings = await runTrials<SweepWork, Finding>(
@@ -138,9 +144,6 @@ export async function sweep(file: string, options: SweepOptions = {}): Promise<S
   });
   const invariants = script.monitors.map(({ check }) => check.label);
   const fingerprint = inputs.fingerprint(seed, all);
-  return save(
-    SWEEP_FILING,
-    tallied({ name, fingerprint, shard, invariants, momentsMs: moments.map(toMs), cells }),
-    out,
-  );
+  const result = tallied({ name, fingerprint, shard, invariants, momentsMs: moments.map(toMs), cells });
+  return save(SWEEP_FILING, result, out);
 }

@@ -27,7 +27,7 @@ sequence:
   - set: { inflow: -100, discharge: 3276.7 }
   - assert: { net_inflow: -32768, within: 5s, for: 5s, label: a net flow too large for its register keeps its sign }
   - set: spilling = ON
-  - assert: { alarms: 0x0008, within: 1s, label: a spill has its own alarm bit }
+  - assert: { spill: ON, alarms: 0x0008, within: 1s, label: a spill has its own bits }
 
   - set: { spilling: OFF, level: 4100 }
   - { macro: runs_and_trips, with: { pump: 1 } }

@@ -16,5 +16,7 @@ macros:
 
 sequence:
   - { macro: chosen, with: { one: 4100, two: 4200, three: 4300, pump: 1 } }
+  # Pump 1 has now run for a moment, which weighs less than an hour.
+  - { macro: chosen, with: { one: 4100, two: 4101, three: 4101, pump: 1 } }
   - { macro: chosen, with: { one: 4300, two: 4100, three: 4200, pump: 2 } }
   - { macro: chosen, with: { one: 4200, two: 4300, three: 4100, pump: 3 } }
