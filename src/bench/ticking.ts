@@ -60,7 +60,7 @@ export async function tickUntilOver(bench: Bench, realTime: boolean, controls: R
     } else if (runTicks(bench, batch)) return true;
 
     // A person lives in real time. A batch would run on past a prompt, so a scenario that has one gets none.
-    if (realTime || prompts.waiting) await pacer.nextTick();
+    if (realTime || prompts.waiting) await pacer.nextTick(signal);
     const sincePause = performance.now() - lastPause;
     if (!realTime && !agent && !prompts.needed) batch = Math.ceil(batch * Math.min(2, BATCH_MS / sincePause));
     else if (sincePause < BATCH_MS) continue;

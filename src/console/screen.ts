@@ -13,6 +13,18 @@ export interface ScreenOutput extends Output {
   readonly rows?: number;
 }
 
+const isSpare = ({ name, article }: Row): boolean => name === '' && article !== '';
+
+/** How rows of these columns lie side by side on a screen. */
+function gridOf(rows: readonly Row[], shown: readonly ('key' | 'name' | 'article' | 'address')[], width: number) {
+  const columns = shown.map((column) => ({ column, width: Math.max(...rows.map((row) => row[column].length)) }));
+  const cellWidth = Math.min(
+    width - 1,
+    columns.reduce((sum, each) => sum + each.width + 1, 2 + VALUE_WIDTH),
+  );
+  return { columns, cellWidth, across: Math.max(1, Math.floor((width - 1 + GAP.length) / (cellWidth + GAP.length))) };
+}
+
 /** Keeps the table at the top of a terminal, while commands and the log scroll below it. */
 export class Screen implements Display {
   private drawn: readonly string[] = [];
@@ -49,20 +61,13 @@ export class Screen implements Display {
   }
 
   private linesOf(rows: readonly Row[], width: number, most: number): string[] {
-    const widest = (column: 'key' | 'name' | 'article' | 'address') =>
-      Math.max(...rows.map((row) => row[column].length));
-    const columns = (['key', 'name', 'article', 'address'] as const).map((column) => ({
-      column,
-      width: widest(column),
-    }));
-    const cellWidth = Math.min(
-      width - 1,
-      columns.reduce((sum, each) => sum + each.width + 1, 2 + VALUE_WIDTH),
-    );
-    const across = Math.max(1, Math.floor((width - 1 + GAP.length) / (cellWidth + GAP.length)));
+    const full = gridOf(rows, ['key', 'name', 'article', 'address'], width);
+    const fits = full.across * (most - 1) >= rows.length;
+    const { columns, cellWidth, across } = fits ? full : gridOf(rows, ['key', 'name'], width);
     const room = across * (most - 1);
     // Where not all fit, those that somebody has named come first.
-    const shown = rows.length > room ? rows.toSorted((a, b) => Number(!a.name) - Number(!b.name)).slice(0, room) : rows;
+    const shown =
+      rows.length > room ? rows.toSorted((a, b) => Number(isSpare(a)) - Number(isSpare(b))).slice(0, room) : rows;
     const cells = shown.map((row) => {
       const parts = [
         row.flagged > 0 ? '*' : ' ',

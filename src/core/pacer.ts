@@ -15,11 +15,15 @@ export class Pacer {
   ) {}
 
   /** Resolves when the next tick is due. It always yields, so that requests are served between late ticks too. */
-  async nextTick(): Promise<void> {
+  async nextTick(signal?: AbortSignal): Promise<void> {
     const { clock } = this;
     this.deadline += clock.tick;
     const early = this.deadline - wallTime();
-    if (early > 0) await setTimeout(Math.ceil(early / MILLISECOND));
+    if (early > 0) {
+      // Only a long wait is worth cutting short. It rejects for no other reason.
+      const options = early > LONGEST_CATCH_UP ? { signal } : undefined;
+      await setTimeout(Math.ceil(early / MILLISECOND), undefined, options).catch(() => {});
+    }
     // Timers fire before sockets are read: without this turn, a tick after a stall would miss what came meanwhile.
     await setImmediate();
 

@@ -51,6 +51,14 @@ describe('serve', () => {
     await bench.type('status', 'last scenario: test, FAIL');
   });
 
+  test('stops without waiting for a long tick', async () => {
+    const project = liveProject({ 'slow.yaml': 'node: node.yaml\ntiming: { tick: 1h }' });
+    const { type, status } = await startServe(['--scenario', './slow.yaml', '--monitor'], project);
+    await type('restart\nset start ON', 'by hand');
+    await type('quit', 'stopped');
+    expect(await status).toBe(0);
+  });
+
   test('demo --web has a moving plant, and leaves nothing behind', async () => {
     const before = readdirSync(example('tank'), { recursive: true });
     const stop = new AbortController();
@@ -195,7 +203,7 @@ describe('the console', () => {
 
   test('on a terminal keeps the table at the top, and gives the terminal back at Ctrl-C', async () => {
     const bench = await startServe(MONITORED, undefined, { columns: 100, rows: 20 });
-    await bench.printed('14 more: "monitor TEXT" picks');
+    await bench.printed('3 more: "monitor TEXT" picks');
     expect(bench.output()).toContain('\x1b[13;20r');
     bench.stdin.write('set stop ON\r');
     await bench.printed('\x1b[7m* DI0.1 ');
