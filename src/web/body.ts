@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { messageOf } from '../core/errors.ts';
 import { Entry } from '../files/entry.ts';
 import { Refusal } from './refusal.ts';
 
@@ -39,8 +40,8 @@ export async function readBody(request: IncomingMessage, limit = BODY_LIMITS.sma
   let data: unknown;
   try {
     data = JSON.parse(text || '{}');
-  } catch {
-    throw new Refusal(400, 'the request is not valid JSON');
+  } catch (error) {
+    throw new Refusal(400, `the request is not valid JSON: ${messageOf(error)}`);
   }
   if (nestsTooDeep(data, DEEPEST_NESTING)) throw new Refusal(400, 'the request is nested too deeply');
   return Entry.of(data, REQUEST);

@@ -82,6 +82,7 @@ test.each([
     {},
     ['ai holding 256', 'ai input 31'],
   ],
+  ['addresses in a number format', 'Name;Address\na;30.001\nb;30002.0', {}, ['ai input 0', 'ai input 1']],
   ['a table from the node file', 'Name,Offset,Access\na,5,RW', { table: 'holding' }, ['ao holding 5']],
   ['bits of a word, and a comment', 'Name,Address,Bit,Type\na,40001,3,BOOL\n# b,40001,4,BOOL', {}, ['di holding 0']],
 ])('%s', (_, text, defaults, expected) => {

@@ -163,7 +163,7 @@ describe('what a browser sends', () => {
     const large = JSON.stringify({ username: 'x'.repeat(20_000), password: '' });
     expect(await client().refusal(LOGIN, large)).toBe('413 the request is larger than 16 kB');
     expect(await client().refusal(LOGIN, large, { 'transfer-encoding': 'chunked' })).toMatch('413');
-    expect(await client().refusal(LOGIN, '{')).toBe('400 the request is not valid JSON');
+    expect(await client().refusal(LOGIN, '{')).toMatch(/^400 the request is not valid JSON: .*position 1/);
     expect(await client().refusal(LOGIN, '['.repeat(5000) + ']'.repeat(5000))).toMatch('nested too deeply');
 
     const elsewhere = new Project({ 'test.yaml': 'plugins: [evil.ts]\nsequence: [{ wait: 1s }]' }).path('test.yaml');
