@@ -3,6 +3,9 @@ import { duration, positiveDuration, text } from '../files/schemas.ts';
 import { FunctionCode } from '../io/transaction.ts';
 import { DEFAULT_OVERHEAD, FULL_FRAME } from './frame-sizes.ts';
 
+/** Diagnostics belong to a serial line, and move no process data. */
+export const POLLED_FUNCTIONS = Object.values(FunctionCode).filter((code) => code !== FunctionCode.Diagnostics);
+
 const ip = z
   .ipv4({ error: 'an IPv4 address such as 10.0.0.1' })
   .optional()
@@ -49,7 +52,7 @@ export const pollSchema = z.strictObject({
   to: text.describe('The slave that answers'),
   register: z.int().min(0).max(465_536).optional().describe('The first address as a manual gives it, such as 40001'),
   function: z
-    .literal(Object.values(FunctionCode))
+    .literal(POLLED_FUNCTIONS)
     .optional()
     .describe('The function code; unless given, the read that goes with the register'),
   count: z.int().min(1).default(1).describe('How many registers or bits'),

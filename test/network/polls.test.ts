@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { FunctionCode } from '../../src/io/transaction.ts';
 import { Network } from '../../src/network/index.ts';
+import { POLLED_FUNCTIONS } from '../../src/network/schema.ts';
 import { firstPoll, lane, plc, poll, run, sensor } from './support.ts';
 
 const slow = (processing: string) => ({ slaves: { sensor: { processing } } });
@@ -78,8 +78,8 @@ describe('frame sizes', () => {
     expect(firstPoll({ polls })).toMatchObject({ requestBytes: 73 + request, replyBytes: 73 + reply });
   });
 
-  test('are checked for every function that is served', () => {
-    expect(PDU_SIZES.map(([terms]) => terms.function)).toEqual(Object.values(FunctionCode));
+  test('are checked for every function that can be polled', () => {
+    expect(PDU_SIZES.map(([terms]) => terms.function)).toEqual(POLLED_FUNCTIONS);
   });
 
   test("follow the table that a manual's register is in", () => {

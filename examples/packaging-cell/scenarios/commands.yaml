@@ -19,10 +19,17 @@ sequence:
 
   - { macro: send, with: { name: Reset } }
   - assert:
-      { command_refused: ON, command_request: OFF, state: Execute, within: 300ms,
-        label: Reset is refused in Execute, requirement: SR-11 }
+      {
+        command_refused: ON,
+        command_request: OFF,
+        state: Execute,
+        within: 300ms,
+        label: Reset is refused in Execute,
+        requirement: SR-11,
+      }
   - { macro: send, with: { name: Stop } }
-  - assert: { state: Stopped, within: 500ms, for: 2s, label: the refused Reset does not follow Stop, requirement: SR-11 }
+  - assert:
+      { state: Stopped, within: 500ms, for: 2s, label: the refused Reset does not follow Stop, requirement: SR-11 }
 
   - { macro: send, with: { name: Reset } }
   - { wait_until: { state: Idle }, timeout: 1s, label: Reset is accepted in Stopped }
@@ -32,4 +39,11 @@ sequence:
   - assert: { state: Aborted, within: 500ms, label: Abort overtakes Stop, requirement: SR-12 }
   - { macro: send, with: { name: Stop } }
   - assert:
-      { state: Aborted, command_refused: ON, within: 300ms, for: 1s, label: Stop does not undo Abort, requirement: SR-12 }
+      {
+        state: Aborted,
+        command_refused: ON,
+        within: 300ms,
+        for: 1s,
+        label: Stop does not undo Abort,
+        requirement: SR-12,
+      }

@@ -11,5 +11,15 @@ sequence:
   - set: reset_button = ON
   - { macro: send, with: { name: Clear } }
   - assert:
-      { link_fault: ON, state: Aborted, conveyor_run: OFF, filler_dose: OFF, capper_actuate: OFF, reject_eject: OFF,
-        safety_reset: OFF, for: 5000s, label: "the fault holds for 100,000 scans", requirement: SR-07 }
+      {
+        link_fault: ON,
+        state: Aborted,
+        conveyor_run: OFF,
+        filler_dose: OFF,
+        capper_actuate: OFF,
+        reject_eject: OFF,
+        safety_reset: OFF,
+        for: 5000s,
+        label: "the fault holds for 100,000 scans",
+        requirement: SR-07,
+      }

@@ -10,8 +10,16 @@ sequence:
 
   - set: guard_open = ON
   - assert:
-      { state: Aborting..Aborted, filler_dose: OFF, conveyor_run: OFF, capper_actuate: OFF, reject_eject: OFF,
-        within: 200ms, label: the guard aborts and drops the actuators, requirement: SR-01 }
+      {
+        state: Aborting..Aborted,
+        filler_dose: OFF,
+        conveyor_run: OFF,
+        capper_actuate: OFF,
+        reject_eject: OFF,
+        within: 200ms,
+        label: the guard aborts and drops the actuators,
+        requirement: SR-01,
+      }
   - assert: { state: Aborted, stop_reason: 1, alarm_count: 2, within: 300ms, label: the guard is given as the reason }
   - { pulse: reset_button, for: 300ms }
   - { macro: send, with: { name: Clear } }

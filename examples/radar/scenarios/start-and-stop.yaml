@@ -10,4 +10,5 @@ sequence:
   - assert: { high_voltage: 24 +- 0.1, antenna_speed: 8 +- 0.1, label: it runs at its set points }
 
   - { pulse: stop_button, for: 200ms }
-  - assert: { radar: OFF, rfe: OFF, tx: OFF, radiate: OFF, within: 200ms, for: 2s, label: stop switches every stage off }
+  - assert:
+      { radar: OFF, rfe: OFF, tx: OFF, radiate: OFF, within: 200ms, for: 2s, label: stop switches every stage off }
