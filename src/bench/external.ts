@@ -78,6 +78,7 @@ export class ExternalPlc {
   release({ rack, faults }: Bench): void {
     if (this.listeners) this.listeners.emit = undefined;
     faults.clearAll();
+    for (const { door } of rack.nodes) door.device.recoverWatchdog?.({ resume: true });
     rack.detach();
   }
 

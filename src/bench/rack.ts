@@ -90,7 +90,7 @@ export class Rack {
       door.removeAllListeners('outputsCleared').removeAllListeners('watchdog');
       door.observer = undefined;
       door.forces.releaseAll();
-      door.lastExchange = Number.NEGATIVE_INFINITY;
+      door.forgetMaster(false);
       door.requests = door.refusals = 0;
     }
   }

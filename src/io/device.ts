@@ -27,6 +27,8 @@ export interface DeviceHost {
   outputsCleared(cause: 'watchdog' | 'restart', only?: readonly Channel[]): void;
   /** The watchdog has started, stopped, expired or recovered. */
   watchdogChanged(state: 'inactive' | 'running' | 'expired'): void;
+  /** The device has begun or ceased to refuse all outputs. A master that only reads is then not in command of them. */
+  outputsLocked(locked: boolean): void;
   /** Every connection is to be closed, once the reply under way has gone out. */
   closeConnections(): void;
   /** Comes once the device has acted, and before the reply has gone out. */
@@ -89,8 +91,8 @@ export interface Device {
 
   /** Faults that show inside the device. A profile leaves out those that it does not have. */
   expireWatchdog?(): void;
-  /** For a master on a fieldbus that cannot write the watchdog's registers. */
-  recoverWatchdog?(): void;
+  /** Ends an expiry without the master's help. With `resume`, a timer that only a register can start runs on. */
+  recoverWatchdog?(options?: { resume: boolean }): void;
   setDiagnosis?(diagnosis: { module: number; channel: number; value: number }): void;
   setErrorLed?(led: { code: number; argument: number }): void;
   /** Shows or clears whatever the device displays while its local bus is broken. */

@@ -40,6 +40,10 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   connections = 0;
   /** When a master last read or wrote process data with success. */
   lastExchange: Microseconds = Number.NEGATIVE_INFINITY;
+  /** A master has left in a way that the node sees at once, as on PROFINET. It holds until the next exchange. */
+  masterLost = false;
+  /** Since when the device has refused every write of outputs while it still serves reads. */
+  lockedAt: Microseconds = Number.POSITIVE_INFINITY;
   /** Requests from masters, and how many of those were refused. */
   requests = 0;
   refusals = 0;
@@ -82,7 +86,14 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   /** How long no master has been seen to be in command of an output. */
   silenceOf(output: Channel): Microseconds {
     const { gaps } = this.wire;
-    return this.clock.now - (gaps.any ? Math.min(this.lastExchange, gaps.since(output)) : this.lastExchange);
+    const heard = Math.min(this.lastExchange, this.lockedAt);
+    return this.clock.now - (gaps.any ? Math.min(heard, gaps.since(output)) : heard);
+  }
+
+  /** No earlier exchange counts any more. */
+  forgetMaster(lost: boolean): void {
+    this.lastExchange = Number.NEGATIVE_INFINITY;
+    this.masterLost = lost;
   }
 
   serve(transaction: Transaction): Outcome {
@@ -133,6 +144,10 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
 
   watchdogChanged(state: 'inactive' | 'running' | 'expired'): void {
     this.emit('watchdog', state);
+  }
+
+  outputsLocked(locked: boolean): void {
+    this.lockedAt = locked ? this.clock.now : Number.POSITIVE_INFINITY;
   }
 
   closeConnections(): void {

@@ -9,13 +9,13 @@ export interface Witness {
   readonly forced: boolean;
   /** How long the PLC has not been heard. */
   readonly silence: Microseconds;
-  /** What has been silent, for a message: `no master has exchanged process data with pump_node`. */
-  readonly silenceMeans: string;
   /** The bench fetches the value, which is then as old as the `silence`; an output is the PLC's to send. */
   readonly fetched: boolean;
   /** A value was written to the PLC and has not been read back yet. */
   readonly settling: boolean;
   readonly changedBy: Changer | undefined;
+  /** For a message, once the `silence` is longer than `limit`. */
+  whySilent(limit: Microseconds): string;
 }
 
 /** One request of the bench's own to a node. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MILLISECOND, SECOND } from '../../src/core/clock.ts';
-import { Project } from '../support/project.ts';
+import { FOLLOWER, Project, verdicts } from '../support/project.ts';
 import { Master } from './support.ts';
 
 const NODE = 'device: beckhoff-bk9000\nmodules: [KL1104, KL3054, KL2408, ks 4004, KL9010]';
@@ -177,6 +177,28 @@ describe('the watchdog', () => {
     expect([node.as({ master: 'panel' }).writeBits(0, '0'), node.get('DO0.0')]).toEqual(['exception 6', 1]);
     reset(node);
     expect(node.writeBits(0, '0')).toBe('ok');
+  });
+
+  test('once it has expired, an output proves nothing, although the PLC still reads', async () => {
+    const project = new Project({
+      'control.st': FOLLOWER,
+      'test.yaml': `
+        node: { name: bk, device: beckhoff-bk9000, modules: [DI_8, DO_8, AI_2, AO_2] }
+        plc: { program: control.st }
+        sequence:
+          - set: DI0.0 = ON
+          - assert: { DO0.1: ON, within: 100ms }
+          - fault: watchdog
+          - assert: { DO0.1: OFF, within: 100ms }
+          - assert: { DO0.1: OFF, for: 3s }
+          - assert: { DO0.1: OFF, link: any }
+          - probe: { register: 0x1121, write: 0xBECF }
+          - probe: { register: 0x1121, write: 0xAFFE }
+          - assert: { DO0.1: ON, within: 100ms }`,
+    });
+    const result = await project.run();
+    expect(verdicts(result)).toEqual(['PASS', 'PASS', 'ERROR', 'PASS', 'PASS', 'PASS', 'PASS']);
+    expect(result.checks[2]!.reason).toContain('the watchdog of bk has expired, and it takes no outputs');
   });
 
   test('its time is locked while it runs, and is retained', () => {

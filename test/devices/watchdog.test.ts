@@ -28,6 +28,23 @@ function feeds(node: TestNode, act: () => void): boolean {
 }
 
 describe('the standard watchdog', () => {
+  test('expires once, however often a fault says so', () => {
+    const node = standard('expired');
+    node.door.device.expireWatchdog!();
+    expect(node.events.filter((event) => event === 'outputs cleared by watchdog')).toHaveLength(1);
+  });
+
+  test.each([
+    ['expired', true, 'running'],
+    ['expired', false, 'inactive'],
+    ['inactive', true, 'inactive'],
+  ] as const)('a fault while it is %s is undone, with resume %s, to %s', (state, resume, after) => {
+    const node = standard(state);
+    node.door.device.expireWatchdog!();
+    node.door.device.recoverWatchdog!({ resume });
+    expect([stateOf(node), node.write(0, 1)]).toEqual([after, 'ok']);
+  });
+
   // biome-ignore format: a table
   test.each<[State, string, [number, number][], string, State]>([
     ['inactive', 'a time', [[0x1000, 5]], 'ok', 'inactive'],

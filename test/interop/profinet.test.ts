@@ -114,6 +114,7 @@ describe('PROFINET, with a controller scripted in scapy', () => {
     ]);
     expect(await run.exited, run.output).toBe(3);
     expect(verdicts(JSON.parse(project.read('out/result.json')))).toEqual([...Array(9).fill('PASS'), 'ERROR']);
+    expect(run.output).toContain('the PLC is no longer in command of pump_node, so "pump" proves nothing');
     expect(run.output).toContain('PROFINET RT outputs of slot 4, status good: AO0.0=0x1234 AO0.1=0x0001');
     expect(cable.device.ip('-4 address show io0')).toBe('');
 

@@ -69,7 +69,9 @@ describe('a fault on some addresses', () => {
         - clear_fault: exception
         - assert: { valve: ON, within: 50ms }
     `;
-    expect(verdicts(await projectOf(steps).run())).toEqual(['PASS', 'ERROR', 'PASS']);
+    const result = await projectOf(steps).run();
+    expect(verdicts(result)).toEqual(['PASS', 'ERROR', 'PASS']);
+    expect(result.checks[1]!.reason).toContain('a wire fault has kept the PLC from this output for more than 300 ms');
   });
 
   test.each(['exception', 'no_reply'])('that loses only reads to %s leaves the outputs as evidence', async (type) => {

@@ -67,6 +67,23 @@ test('scenarios follow one another on the same connection, each from its own ini
   expect(connections.length).toBeLessThanOrEqual(1);
 });
 
+test.each(['wago-750-362', 'beckhoff-bk9000'])(
+  'a watchdog that one scenario leaves expired on a %s does not hold the outputs off in the next',
+  async (device) => {
+    const scenario = (steps: string) => `node: node.yaml\nsequence: [{ set: DI0.0 = ON }, ${steps}]`;
+    const project = new Project({
+      'node.yaml': `device: ${device}\nwatchdog: { time: 30s }\nmodules: [DI_8, DO_8, AI_2, AO_2]`,
+      'control.st': FOLLOWER,
+      'first.yaml': scenario('{ fault: watchdog }, { assert: { device.watchdog: 2, within: 20s } }'),
+      'second.yaml': scenario('{ assert: { DO0.1: ON, within: 5s } }'),
+    });
+    const { options } = await withSoftPlc(project);
+    const files = [project.path('first.yaml'), project.path('second.yaml')];
+    const results = await runScenarios(files, { ...options, connectTimeoutMs: 20_000 });
+    expect(results.map(({ verdict }) => verdict)).toEqual(['PASS', 'PASS']);
+  },
+);
+
 test('no master within the connect timeout is ERROR', async () => {
   const project = benchProject('sequence: [{ assert: { start: OFF } }]');
   const { status, stdout } = await project.cli([

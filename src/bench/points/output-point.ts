@@ -1,4 +1,4 @@
-import type { Microseconds } from '../../core/clock.ts';
+import { formatDuration, type Microseconds } from '../../core/clock.ts';
 import { RunError } from '../../core/errors.ts';
 import type { Changer } from '../../core/events.ts';
 import type { Signal } from '../../core/signals.ts';
@@ -12,14 +12,20 @@ import type { RackNode } from '../rack.ts';
 import type { ChangeLog } from './change-log.ts';
 import { digitalRefusal, type Point } from './point.ts';
 
-export const silenceMeaning = ({ name }: RackNode): string => `no master has exchanged process data with ${name}`;
+export function whySilent({ name, door }: RackNode, limit: Microseconds): string {
+  const { clock, lastExchange, lockedAt } = door;
+  const time = formatDuration(limit);
+  if (door.masterLost && lastExchange < 0) return `the PLC is no longer in command of ${name}`;
+  if (clock.now - lastExchange > limit) return `no master has exchanged process data with ${name} in the last ${time}`;
+  if (clock.now - lockedAt > limit) return `the watchdog of ${name} has expired, and it takes no outputs`;
+  return `a wire fault has kept the PLC from this output for more than ${time}`;
+}
 
 /** Reads an output channel into its signal, and knows who changed it and whether the PLC is still there. */
 export class OutputPoint implements Point, Witness {
   readonly witness = this;
   readonly fetched = false;
   readonly settling = false;
-  readonly silenceMeans: string;
   changedBy: Changer | undefined = undefined;
   /** The device has cleared its outputs since the last sample. */
   clearedBy: Changer | undefined = undefined;
@@ -33,14 +39,13 @@ export class OutputPoint implements Point, Witness {
     readonly signal: Signal,
     readonly channel: Channel,
     readonly scaling: Scaling | undefined,
-    node: RackNode,
+    private readonly node: RackNode,
     private readonly changes: ChangeLog,
   ) {
     this.door = node.door;
     this.words = node.door.device.image.outputs;
     this.word = channel.word;
     this.mask = channel.mask;
-    this.silenceMeans = silenceMeaning(node);
     this.take(this.read());
   }
 
@@ -51,6 +56,10 @@ export class OutputPoint implements Point, Witness {
 
   get silence(): Microseconds {
     return this.door.silenceOf(this.channel);
+  }
+
+  whySilent(limit: Microseconds): string {
+    return whySilent(this.node, limit);
   }
 
   refusal(value: number): string | undefined {

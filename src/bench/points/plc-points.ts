@@ -1,3 +1,4 @@
+import { formatDuration, type Microseconds } from '../../core/clock.ts';
 import { RunError } from '../../core/errors.ts';
 import type { Changer } from '../../core/events.ts';
 import type { Signal } from '../../core/signals.ts';
@@ -14,7 +15,6 @@ export abstract class PlcPoint implements Point, Witness {
   readonly witness = this;
   readonly forced = false;
   readonly fetched = true;
-  readonly silenceMeans = "the PLC's server has not answered";
   changedBy: Changer | undefined = undefined;
   abstract readonly silence: number;
   abstract readonly settling: boolean;
@@ -28,6 +28,10 @@ export abstract class PlcPoint implements Point, Witness {
   abstract refusal(value: number): string | undefined;
   abstract set(value: number): void;
   protected abstract read(): number;
+
+  whySilent(limit: Microseconds): string {
+    return `the PLC's server has not answered in the last ${formatDuration(limit)}`;
+  }
 
   sample(): void {
     const value = this.read();

@@ -9,7 +9,7 @@ import type { EdgeCounter } from '../../io/pulses.ts';
 import type { Witness } from '../../scenario/rig.ts';
 import type { RackNode } from '../rack.ts';
 import type { ChangeLog } from './change-log.ts';
-import { OutputPoint, silenceMeaning } from './output-point.ts';
+import { OutputPoint, whySilent } from './output-point.ts';
 import { digitalRefusal, type Point } from './point.ts';
 
 /** An output of several words, or with its bytes swapped. */
@@ -52,7 +52,6 @@ export class PairPoint implements Point, Witness {
   readonly witness = this;
   readonly fetched = false;
   readonly settling = false;
-  readonly silenceMeans: string;
   changedBy: Changer | undefined = undefined;
   private readonly door: Door;
   private readonly winner: EdgeCounter;
@@ -63,11 +62,10 @@ export class PairPoint implements Point, Witness {
   constructor(
     readonly signal: Signal,
     private readonly pair: Pair,
-    node: RackNode,
+    private readonly node: RackNode,
     private readonly changes: ChangeLog,
   ) {
     this.door = node.door;
-    this.silenceMeans = silenceMeaning(node);
     this.winner = node.door.pulses.watch(pair[pair.wins]);
     this.loser = node.door.pulses.watch(pair[pair.wins === 'on' ? 'off' : 'on']);
     this.winnerRises = this.winner.rises;
@@ -81,6 +79,10 @@ export class PairPoint implements Point, Witness {
 
   get silence(): Microseconds {
     return Math.max(this.door.silenceOf(this.pair.on), this.door.silenceOf(this.pair.off));
+  }
+
+  whySilent(limit: Microseconds): string {
+    return whySilent(this.node, limit);
   }
 
   refusal(value: number): string | undefined {

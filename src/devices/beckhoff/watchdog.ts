@@ -67,6 +67,7 @@ export class Watchdog {
 
   private enter(state: Watchdog['state']): void {
     this.state = state;
+    this.host.outputsLocked(state === 'expired');
     this.host.watchdogChanged(state);
   }
 }

@@ -171,10 +171,8 @@ export class Coupler implements Device, CouplerControls, Memory {
     this.watchdog.expire();
   }
 
-  recoverWatchdog(): void {
-    if (!this.watchdog.blocksProcessData) return;
-    this.watchdog.stop();
-    this.watchdog.settle();
+  recoverWatchdog({ resume } = { resume: false }): void {
+    this.watchdog.recover(resume);
   }
 
   setDiagnosis({ module, channel, value }: Diagnosis): void {

@@ -23,6 +23,7 @@ export class Watchdog {
   private heeded = 0;
   /** The request under way has stopped the timer or chosen its type, so it is not yet the one that starts it. */
   private justSetUp = false;
+  private ranOut = false;
   private timeout = 0;
   private deadline = Number.POSITIVE_INFINITY;
   private leastLeft = NO_RESERVE_SEEN * TIME_UNIT;
@@ -91,10 +92,17 @@ export class Watchdog {
 
   expire(): void {
     if (this.state === WatchdogState.Expired) return;
+    this.ranOut = this.state === WatchdogState.Running;
     this.leastLeft = -1;
     this.enter(WatchdogState.Expired);
     this.clearOutputs();
     if (this.settings.closesConnections) this.host.closeConnections();
+  }
+
+  recover(resume: boolean): void {
+    if (!this.blocksProcessData) return;
+    if (resume && this.ranOut) this.run();
+    else this.enter(WatchdogState.Inactive);
   }
 
   powerOn(settings: WatchdogSettings): void {

@@ -76,7 +76,7 @@ export class Exchange {
 
   /** The device does this within milliseconds, so a check must not be left to take it for the program's doing. */
   private withdraw(pairs: readonly Pair[], cause: 'watchdog' | 'lost PLC'): void {
-    this.door.lastExchange = Number.NEGATIVE_INFINITY;
+    this.door.forgetMaster(true);
     switchOff(
       this.door,
       pairs.map(({ real }) => real),

@@ -1,4 +1,4 @@
-import { type Clock, formatDuration, type Microseconds } from '../../core/clock.ts';
+import type { Clock, Microseconds } from '../../core/clock.ts';
 import type { Changer } from '../../core/events.ts';
 import type { Signal } from '../../core/signals.ts';
 import type { Rig, Witness } from '../rig.ts';
@@ -62,8 +62,7 @@ export class Evidence {
     const forced = this.outputs.find(({ witness }) => witness.forced);
     if (forced) return `"${forced.name}" is forced, so its value says nothing of the PLC`;
     const { name, witness } = this.outputs.find((output) => output.witness.silence > this.longestSilence)!;
-    const time = formatDuration(this.longestSilence);
-    return `${witness.silenceMeans} in the last ${time}, so "${name}" proves nothing; "link: any" checks it regardless`;
+    return `${witness.whySilent(this.longestSilence)}, so "${name}" proves nothing; "link: any" checks it regardless`;
   }
 
   get changers(): { changedBy?: Record<string, Changer> } {
