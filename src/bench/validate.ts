@@ -1,4 +1,4 @@
-import { formatProblem, type Problem, UserError } from '../core/errors.ts';
+import { formatProblem, type Problem, RunError, UserError } from '../core/errors.ts';
 import { loadYaml } from '../files/yaml.ts';
 import type { Link } from '../io/link.ts';
 import { readNetwork } from '../network/index.ts';
@@ -24,7 +24,14 @@ function validateYaml(file: string, warn: (warnings: readonly Problem[]) => void
   const cases = readCases(entry);
   for (const scenario of cases) {
     const bench = new Bench(scenario, { plcServer: noServer });
-    bench.close();
+    try {
+      // The first step reads a dataset's header and first rows.
+      for (const dataset of bench.datasets) dataset.step();
+    } catch (error) {
+      throw error instanceof RunError ? new UserError(error.message) : error;
+    } finally {
+      bench.close();
+    }
     bench.ending.refuseIfIdle(false);
     warn(bench.plc.warnings);
   }

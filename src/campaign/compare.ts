@@ -3,10 +3,11 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
+import { loadJson } from '../files/json.ts';
 import { type ComparedRun, type Comparison, compareSides, type Side, type Tolerance } from '../report/comparison.ts';
 import { readRun, type SavedRun } from '../report/document/index.ts';
 import { isFolder } from '../scenario/discover.ts';
-import { readJson, readListedRun, readSummary, SUMMARY_FILE, verdictSchema } from './summary.ts';
+import { readListedRun, readSummary, SUMMARY_FILE, verdictSchema } from './summary.ts';
 
 /** The part of a `result.json` that is compared. */
 const resultSchema = z.object({
@@ -55,7 +56,7 @@ function fileIn(folder: string): string {
 
 function readSide(path: string): Side {
   const file = isFolder(path) ? fileIn(path) : path;
-  const root = readJson(file);
+  const root = loadJson(file);
   if (root.fields.has('runs')) return { path, ...readSuite(file) };
   const folder = dirname(file);
   if (basename(file) === 'result.json' && root.isMap && existsSync(join(folder, 'recording.json'))) {

@@ -1,9 +1,10 @@
 import { join, posix } from 'node:path';
 import { UserError } from '../core/errors.ts';
+import { loadJson } from '../files/json.ts';
 import { type CodeCoverage, coverageSchema, totalsOf } from '../report/coverage.ts';
 import type { FileCoverage } from '../st/coverage.ts';
 import { shownPath } from './cases.ts';
-import { digestOf, readJson } from './summary.ts';
+import { digestOf } from './summary.ts';
 
 const countersOf = ({ units }: FileCoverage): { hits: number }[] =>
   units.flatMap(({ statements }) => statements.flatMap((statement) => [statement, ...statement.branches]));
@@ -43,7 +44,7 @@ export class CoverageSum {
 
 export function readCoverage(folder: string, digest: string): CodeCoverage {
   const file = join(folder, 'coverage.json');
-  const entry = readJson(file);
+  const entry = loadJson(file);
   if (digestOf(entry.value as object) === digest) return entry.parse(coverageSchema, 'the coverage');
   throw new UserError('the coverage is not that which suite.json lists', { file });
 }

@@ -6,6 +6,8 @@ import { Run } from '../bench/run.ts';
 import type { RunControls } from '../bench/ticking.ts';
 import { messageOf, RunError } from '../core/errors.ts';
 import type { BenchEvent } from '../core/events.ts';
+import { loadJson } from '../files/json.ts';
+import { writeWhole } from '../report/log-file.ts';
 import type { RunResult } from '../report/result.ts';
 import { discardFiles, freshFolder } from '../report/result-files.ts';
 import type { Inputs } from './inputs.ts';
@@ -13,8 +15,7 @@ import { Pool } from './pool/pool.ts';
 import type { Perform } from './pool/protocol.ts';
 import { type Shard, shardFolderName } from './shard.ts';
 import { ShardSet, type ShardSummary } from './shard-set.ts';
-import { clearFolder, writeText } from './suite-files.ts';
-import { readJson } from './summary.ts';
+import { clearFolder } from './suite-files.ts';
 
 /** What `mutate` and `sweep` share. */
 export interface GradingOptions extends Pick<RunControls, 'signal' | 'onProgress'> {
@@ -127,8 +128,8 @@ export function prepareFolder<Result>(filing: Filing<Result>, { out, shard }: Gr
 export function save<Result extends object>(filing: Filing<Result>, result: Result, out?: string): Saved<Result> {
   if (out === undefined) return result;
   try {
-    for (const [name, write] of Object.entries(filing.pages)) writeText(join(out, name), write(result));
-    writeText(join(out, summaryFileOf(filing)), `${JSON.stringify(result, null, 2)}\n`);
+    for (const [name, write] of Object.entries(filing.pages)) writeWhole(join(out, name), write(result));
+    writeWhole(join(out, summaryFileOf(filing)), `${JSON.stringify(result, null, 2)}\n`);
   } catch (error) {
     discardFiles(out, filesOf(filing));
     throw error;
@@ -142,7 +143,7 @@ export function mergeFiled<Result extends ShardSummary>(
   paths: readonly string[],
   out = freshFolder(filing.kind),
 ): Saved<Result> {
-  const read = (file: string) => readJson(file).parse(filing.schema, `a ${filing.kind} result`);
+  const read = (file: string) => loadJson(file).parse(filing.schema, `a ${filing.kind} result`);
   const { parts, errors } = new ShardSet(paths, out, summaryFileOf(filing), read);
   prepareFolder(filing, { out });
   if (errors.length > 0) throw new RunError(errors.join('; '));

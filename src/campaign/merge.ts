@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { RunError, systemReason } from '../core/errors.ts';
 import type { CodeCoverage } from '../report/coverage.ts';
 import type { RunResult } from '../report/result.ts';
-import { fileNameOf, freshFolder } from '../report/result-files.ts';
+import { discardFiles, FINAL_FILES, fileNameOf, freshFolder } from '../report/result-files.ts';
 import { uniqueNames } from './cases.ts';
 import { CoverageSum, readCoverage } from './coverage.ts';
 import { Runner } from './runner.ts';
@@ -74,6 +74,7 @@ class Merger extends ShardSet<SuiteSummary> {
       for (const name of ['snapshots.csv', 'report.pdf']) rmSync(join(target, name), { force: true });
       cpSync(join(part.folder, listed.folder), target, { recursive: true });
     } catch (error) {
+      discardFiles(target, FINAL_FILES);
       throw new RunError(`cannot write results to ${target}: ${systemReason(error)}`);
     }
     return run.result;

@@ -4,7 +4,7 @@ import { systemReason, UserError } from '../core/errors.ts';
 import { type CodeCoverage, coverageSection, lcovText } from '../report/coverage.ts';
 import { readRun, type SavedRun, writeReport } from '../report/document/index.ts';
 import { suiteJunitXml } from '../report/junit.ts';
-import { LogFile } from '../report/log-file.ts';
+import { writeWhole } from '../report/log-file.ts';
 import type { RunResult } from '../report/result.ts';
 import { discardFiles } from '../report/result-files.ts';
 import { judgeTrace, type Requirements, type Trace, traceRequirements } from '../report/traceability.ts';
@@ -81,15 +81,9 @@ function readBack(suite: FinishedSuite, out: string) {
   return { listed, saved, errors };
 }
 
-export function writeText(path: string, text: string): void {
-  const file = new LogFile(path);
-  file.write(text);
-  file.flush();
-}
-
 export function writeCoverage(folder: string, coverage: CodeCoverage): void {
-  writeText(join(folder, 'lcov.info'), lcovText(coverage));
-  writeText(join(folder, 'coverage.json'), `${JSON.stringify(coverage)}\n`);
+  writeWhole(join(folder, 'lcov.info'), lcovText(coverage));
+  writeWhole(join(folder, 'coverage.json'), `${JSON.stringify(coverage)}\n`);
 }
 
 /** Gives a suite its verdict. With a folder, writes its report, its JUnit file and, last, its summary. */
@@ -128,8 +122,8 @@ export async function concludeSuite(
     );
     if (coverage) writeCoverage(out, coverage);
     const named = suite.runs.map(({ id, result }) => ({ ...result, name: id }));
-    writeText(join(out, 'junit.xml'), suiteJunitXml(title, named, { errors, gaps }));
-    writeText(join(out, SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
+    writeWhole(join(out, 'junit.xml'), suiteJunitXml(title, named, { errors, gaps }));
+    writeWhole(join(out, SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
   } catch (error) {
     discardFiles(out, SUITE_FILES);
     throw error;

@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../core/errors.ts';
-import { Entry } from '../files/entry.ts';
-import { readText } from '../files/text.ts';
+import { loadJson } from '../files/json.ts';
 import { readRun, type SavedRun } from '../report/document/index.ts';
 import { shardSchema } from '../report/grading.ts';
 
@@ -56,16 +55,7 @@ const summarySchema = z.object({
 export type SuiteSummary = z.output<typeof summarySchema>;
 export type ListedRun = z.output<typeof runSchema>;
 
-export function readJson(file: string): Entry {
-  const text = readText(file);
-  try {
-    return Entry.of(JSON.parse(text), { file });
-  } catch {
-    throw new UserError('the file is damaged: it is not valid JSON', { file });
-  }
-}
-
-export const readSummary = (file: string): SuiteSummary => readJson(file).parse(summarySchema, "a suite's summary");
+export const readSummary = (file: string): SuiteSummary => loadJson(file).parse(summarySchema, "a suite's summary");
 
 /** The SHA-256 of data as JSON, so that the layout and the line ends of a file do not count. */
 export const digestOf = (data: object): string => createHash('sha256').update(JSON.stringify(data)).digest('hex');

@@ -1,21 +1,28 @@
 #!/usr/bin/env node
+import { systemReason } from '../core/errors.ts';
 import { main } from './main.ts';
+import { standardOutput } from './standard-output.ts';
 import { EXIT_STATUS } from './terminal.ts';
 
 const interrupted = new AbortController();
 // `once`: a second Ctrl-C ends the process outright.
 for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupted.abort());
-// A reader that goes away, as `head` does, must not cost a run its result files.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const { stderr, env } = process;
+let outputLost = false;
+stderr.on('error', () => {});
+const stdout = standardOutput((error) => {
+  if (!outputLost) stderr.write(`wago-sim: error: cannot write to standard output: ${systemReason(error)}\n`);
+  outputLost = true;
+});
 
 // Plugin code can end the process or throw from a timer. Neither may look like a verdict.
 let status: number | undefined;
 process.on('exit', () => {
-  if (status === undefined) process.stderr.write('wago-sim: error: the process ended before the run did\n');
-  process.exitCode = status ?? EXIT_STATUS.ERROR;
+  if (status === undefined) stderr.write('wago-sim: error: the process ended before the run did\n');
+  process.exitCode = status === undefined || (outputLost && status === EXIT_STATUS.PASS) ? EXIT_STATUS.ERROR : status;
 });
 
-const { stdout, stderr, env } = process;
 status = await main(process.argv.slice(2), {
   stdout,
   stderr,

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
 import { stringify } from 'yaml';
 import type { RackNode } from '../bench/rack.ts';
-import { messageOf, systemReason, UserError } from '../core/errors.ts';
+import { messageOf, RunError, systemReason, UserError } from '../core/errors.ts';
 import { readNode } from '../devices/index.ts';
 import { exportPoints, OpenDevice, type PointSpec } from '../devices/register-map/index.ts';
 import { replaceFile } from '../files/state-file.ts';
@@ -54,15 +54,30 @@ class Learner {
         exists ? `${this.file} exists already; ${remedy}` : `cannot write ${this.file}: ${systemReason(error)}`,
       );
     }
-    this.timer = setInterval(() => this.catchUp(), WRITE_EVERY_MS);
+    this.timer = setInterval(() => this.tryCatchingUp(), WRITE_EVERY_MS);
     this.tell(`Learning: every unit and address is accepted, and noted in ${this.file}.\n`);
   }
 
-  close(): void {
+  /** Rejects rather than throws, so that the services after it are still closed. */
+  async close(): Promise<void> {
     clearInterval(this.timer);
-    this.catchUp();
+    try {
+      this.catchUp();
+    } catch (error) {
+      throw new RunError(`what was learned is not all saved: ${messageOf(error)}`);
+    } finally {
+      if (this.written === '' && this.isUntouched()) rmSync(this.file, { force: true });
+    }
     if (this.written !== '') this.tell(`Learned ${this.learned.size} addresses; the map is in ${this.file}.\n`);
-    else if (this.isUntouched()) rmSync(this.file, { force: true });
+  }
+
+  private tryCatchingUp(): void {
+    try {
+      this.catchUp();
+    } catch (error) {
+      clearInterval(this.timer);
+      this.tell(`${messageOf(error)}; it will be tried once more at the end\n`);
+    }
   }
 
   private catchUp(): void {
@@ -75,13 +90,8 @@ class Learner {
       if (!this.learned.get(point.name)?.type.endsWith('o')) this.learned.set(point.name, point);
     }
     const fresh = [...this.learned.values()].filter((point) => device.lacks(point));
-    try {
-      if (fresh.length + definition.points!.length > 0) this.write([...definition.points!, ...fresh]);
-      this.seen = { device, revision: device.revision };
-    } catch (error) {
-      clearInterval(this.timer);
-      this.tell(`${messageOf(error)}; it will be tried once more at the end\n`);
-    }
+    if (fresh.length + definition.points!.length > 0) this.write([...definition.points!, ...fresh]);
+    this.seen = { device, revision: device.revision };
   }
 
   private write(points: readonly PointSpec[]): void {
@@ -117,7 +127,7 @@ export async function serve(flags: ServeFlags, terminal: Terminal): Promise<void
   const folder = mkdtempSync(join(tmpdir(), 'wago-sim-'));
   const node = join(folder, 'learning.yaml');
   try {
-    writeFileSync(node, stringify({ ...keys, unmapped: 'accept' }));
+    replaceFile(node, stringify({ ...keys, unmapped: 'accept' }));
     const own = { ...flags, node: [node], state: join(folder, 'state.json'), project: flags.project ?? folder };
     await serveNodes(own, terminal, (live, tell) => new Learner(file, keys, () => live.nodes.rack.nodes[0]!, tell));
   } finally {

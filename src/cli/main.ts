@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { RunError, UserError } from '../core/errors.ts';
+import { RunError, systemReason, UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { complaints, printable } from '../report/terminal.ts';
 import { addCompareCommand } from './commands/compare.ts';
@@ -62,7 +62,10 @@ export async function main(args: readonly string[], surroundings: Surroundings):
       terminal.stderr.write(complaints(error));
       return EXIT_STATUS.USAGE;
     }
-    if (error instanceof RunError) terminal.stderr.write(complaints(error));
+    // The system's refusal of a path, such as a full temporary folder, is no bug of ours.
+    const { syscall, path } = (error ?? {}) as NodeJS.ErrnoException;
+    const known = syscall && path ? new RunError(`cannot use ${path}: ${systemReason(error)}`) : error;
+    if (known instanceof RunError) terminal.stderr.write(complaints(known));
     else terminal.stderr.write(`wago-sim: internal error; please report it\n${(error as Error).stack ?? error}\n`);
     return EXIT_STATUS.ERROR;
   }

@@ -1,5 +1,5 @@
 import { RunError, suggest, UserError } from '../core/errors.ts';
-import { readText } from '../files/text.ts';
+import { readText, refuseUnlessText } from '../files/text.ts';
 import { textTable } from '../report/table.ts';
 import { BENCH_COMMANDS } from './bench-commands.ts';
 import type { Call, ConsoleCommand } from './command.ts';
@@ -60,9 +60,9 @@ export class Interpreter {
 
   /** Stops at the first mistake, with its line. */
   async executeFile(file: string): Promise<void> {
-    for (const [index, line] of readText(file)
-      .split(/\r\n?|\n/)
-      .entries()) {
+    const text = readText(file);
+    refuseUnlessText(text, file);
+    for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
       try {
         await this.execute(line);
       } catch (error) {

@@ -1,6 +1,6 @@
 import { suggest, UserError } from '../core/errors.ts';
+import { readJson } from '../files/json.ts';
 import { replaceFile } from '../files/state-file.ts';
-import { readText } from '../files/text.ts';
 import { textTable } from '../report/table.ts';
 import type { Call, ConsoleCommand } from './command.ts';
 import { numberIn, timeIn } from './words.ts';
@@ -52,15 +52,6 @@ function setCoupler({ configuration, settings, print }: Call): void {
   const masks = watchdog.masks.map((mask) => `0x${mask.toString(16).toUpperCase()}`);
   print(`type=${watchdog.type} time=${watchdog.timeMs}ms masks=${masks} close_on_timeout=${watchdog.closeOnTimeout}`);
   print(`idle_timeout=${idleTimeoutMs}ms response_delay=${responseDelayMs}ms mac=${mac}`);
-}
-
-function readJson(file: string): unknown {
-  const text = readText(file);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new UserError(`not valid JSON: ${(error as Error).message}`, { file });
-  }
 }
 
 export const NODE_COMMANDS: readonly ConsoleCommand[] = [

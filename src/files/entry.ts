@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { type SourcePosition, UserError } from '../core/errors.ts';
+import { type Extent, tooDeep } from './expansion.ts';
 import { explainIssues } from './explain-issues.ts';
+import { LIMITS } from './limits.ts';
 import { pathBeside } from './text.ts';
 
 export type Scalar = string | number | boolean | null | undefined;
@@ -8,16 +10,19 @@ export type Content = Scalar | readonly Entry[] | ReadonlyMap<string, Entry>;
 
 /** A value from a user's file that knows where it was written, so that any later stage can point at it. */
 export class Entry {
+  #extent: Extent | undefined;
+
   constructor(
     readonly content: Content,
     readonly at: SourcePosition,
   ) {}
 
   /** Wraps plain data that has no file of its own, such as an option's value. */
-  static of(value: unknown, at: SourcePosition): Entry {
+  static of(value: unknown, at: SourcePosition, depth = 0): Entry {
+    if (depth > LIMITS.nesting) throw tooDeep(at);
     if (value instanceof Entry) return value;
     if (typeof value !== 'object' || value === null) return new Entry(value as Scalar, at);
-    const wrap = (item: unknown) => Entry.of(item, at);
+    const wrap = (item: unknown) => Entry.of(item, at, depth + 1);
     if (Array.isArray(value)) return new Entry(value.map(wrap), at);
     return new Entry(new Map(Object.entries(value).map(([key, item]) => [key, wrap(item)])), at);
   }
@@ -50,6 +55,23 @@ export class Entry {
     if (this.isList) return this.items.map((item) => item.value);
     if (this.isMap) return Object.fromEntries([...this.fields].map(([key, item]) => [key, item.value]));
     return this.content;
+  }
+
+  /** Remembered, so that measuring takes no longer for a part that is shared a million times. */
+  get extent(): Extent {
+    if (!this.isList && !this.isMap) {
+      return { values: 1, characters: typeof this.content === 'string' ? this.content.length : 0, depth: 0 };
+    }
+    if (this.#extent) return this.#extent;
+    const sum = { values: 1, characters: 0, depth: 0 };
+    for (const key of this.fields.keys()) sum.characters += key.length;
+    for (const { extent } of this.isList ? this.items : this.fields.values()) {
+      sum.values += extent.values;
+      sum.characters += extent.characters;
+      sum.depth = Math.max(sum.depth, extent.depth + 1);
+    }
+    this.#extent = sum;
+    return sum;
   }
 
   /** This value as the path of a file. */

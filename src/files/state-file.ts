@@ -1,8 +1,10 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
-import { messageOf, systemReason, UserError } from '../core/errors.ts';
+import { systemReason, UserError } from '../core/errors.ts';
 import { Entry } from './entry.ts';
+import { parseJson } from './json.ts';
+import { LIMITS } from './limits.ts';
 import { readText } from './text.ts';
 
 /** A process that is killed meanwhile leaves the old content or the new, and never a part. */
@@ -29,14 +31,13 @@ export class StateFile<Schema extends z.ZodType> {
   read(): z.output<Schema> | undefined {
     const { file } = this;
     if (!existsSync(file)) return undefined;
-    const text = readText(file);
+    const text = readText(file, undefined, LIMITS.jsonBytes);
     try {
-      return Entry.of(JSON.parse(text), { file }).parse(this.schema, 'the state');
+      return Entry.of(parseJson(text, file), { file }).parse(this.schema, 'the state');
     } catch (error) {
-      const reason = error instanceof UserError ? error.problems[0]!.message : messageOf(error);
-      throw new DamagedState(`the state file is damaged (${reason}); mend it, or move it away to start afresh`, {
-        file,
-      });
+      if (!(error instanceof UserError)) throw error;
+      const { message, at } = error.problems[0]!;
+      throw new DamagedState(`the state file is damaged (${message}); mend it, or move it away to start afresh`, at);
     }
   }
 

@@ -7,6 +7,7 @@ import { formatMs } from './describe.ts';
 import { blockHtml, htmlPage, trendChart } from './document/index.ts';
 import type { Block } from './document/model.ts';
 import { facts, paragraph, table, toneOf } from './document/parts.ts';
+import { discardFile } from './log-file.ts';
 import { freshFolder } from './result-files.ts';
 import { printable } from './terminal.ts';
 
@@ -118,6 +119,7 @@ export function writeComparison(comparison: Comparison, out = freshFolder('compa
     mkdirSync(out, { recursive: true });
     writeFileSync(page, html);
   } catch (error) {
+    discardFile(page);
     throw new UserError(`cannot write ${page}: ${systemReason(error)}`);
   }
   return page;

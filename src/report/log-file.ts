@@ -1,7 +1,26 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { RunError, systemReason } from '../core/errors.ts';
 
 const BUFFER_LENGTH = 64 * 1024;
+
+const cannotWrite = (path: string, error: unknown) => new RunError(`cannot write ${path}: ${systemReason(error)}`);
+
+/** Removes what it can. It is for when a write has failed, which is then the error to tell. */
+export function discardFile(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch {}
+}
+
+/** Leaves the whole file or none: the start of a page or a scenario could be taken for all of it. */
+export function writeWhole(path: string, content: string): void {
+  try {
+    writeFileSync(path, content);
+  } catch (error) {
+    discardFile(path);
+    throw cannotWrite(path, error);
+  }
+}
 
 /** A file that grows as a run goes on. A failed write throws, so that a run without its record cannot pass. */
 export class LogFile {
@@ -26,7 +45,7 @@ export class LogFile {
     try {
       write();
     } catch (error) {
-      throw new RunError(`cannot write ${this.path}: ${systemReason(error)}`);
+      throw cannotWrite(this.path, error);
     }
   }
 }

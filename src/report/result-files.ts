@@ -4,7 +4,7 @@ import { systemReason, UserError } from '../core/errors.ts';
 import type { Recording } from './document/recording.ts';
 import { EventLog } from './event-log.ts';
 import { junitXml } from './junit.ts';
-import { LogFile } from './log-file.ts';
+import { discardFile, writeWhole } from './log-file.ts';
 import type { RunResult } from './result.ts';
 
 /** A scenario's name as part of a path. */
@@ -30,16 +30,11 @@ export function freshFolder(name: string): string {
   return unusedPath(join('out', `${fileNameOf(name)}-${stamp}`));
 }
 
-/** Removes what it can. It is for when a write has failed, which is then the error to tell. */
 export function discardFiles(folder: string, names: readonly string[]): void {
-  for (const name of names) {
-    try {
-      rmSync(join(folder, name), { force: true });
-    } catch {}
-  }
+  for (const name of names) discardFile(join(folder, name));
 }
 
-const FINAL_FILES = ['result.json', 'junit.xml', 'recording.json', 'report.html', 'report.pdf'];
+export const FINAL_FILES = ['result.json', 'junit.xml', 'recording.json', 'report.html', 'report.pdf'];
 
 /** The files of one run. */
 export class ResultFiles {
@@ -66,11 +61,7 @@ export class ResultFiles {
       'junit.xml': junitXml(result),
       'result.json': `${JSON.stringify(result, null, 2)}\n`,
     };
-    for (const [name, content] of Object.entries(contents)) {
-      const file = new LogFile(join(this.folder, name));
-      file.write(content);
-      file.flush();
-    }
+    for (const [name, content] of Object.entries(contents)) writeWhole(join(this.folder, name), content);
   }
 
   /** Takes back every file that gives a verdict. */

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { systemReason, UserError } from '../core/errors.ts';
 
@@ -34,9 +34,10 @@ function obstacleTo(path: string, asFolder = false): string | undefined {
   return asFolder && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? undefined : path;
 }
 
-/** Writes every file, or none if any is in the way. */
+/** Writes every file, or none if any is in the way or cannot be written. */
 export function writeProject(folder: string, files: ProjectFiles): void {
   const placed = [...withSchemas(files)].map(([path, content]) => ({ path: join(folder, path), content }));
+  const made: string[] = [];
   try {
     const [first, ...further] = new Set(placed.flatMap(({ path }) => obstacleTo(path) ?? []));
     if (first !== undefined) {
@@ -44,10 +45,14 @@ export function writeProject(folder: string, files: ProjectFiles): void {
       throw new UserError(`${what} already, so nothing was written; choose another folder`);
     }
     for (const { path, content } of placed) {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, content, { flag: 'wx' });
+      const newFolder = mkdirSync(dirname(path), { recursive: true });
+      if (newFolder !== undefined) made.push(newFolder);
+      writeFileSync(path, '', { flag: 'wx' });
+      made.push(path);
+      writeFileSync(path, content);
     }
   } catch (error) {
+    for (const path of made) rmSync(path, { recursive: true, force: true });
     throw error instanceof UserError ? error : new UserError(`cannot write to ${folder}: ${systemReason(error)}`);
   }
 }

@@ -2,6 +2,7 @@ import { basename, extname, resolve } from 'node:path';
 import type { z } from 'zod';
 import type { SourcePosition } from '../core/errors.ts';
 import { Entry } from '../files/entry.ts';
+import { Expansion } from '../files/expansion.ts';
 import { loadYaml } from '../files/yaml.ts';
 import { casesOf, type MatrixCase } from './matrix.ts';
 import { outlineSchema } from './schema.ts';
@@ -18,6 +19,7 @@ export interface Scenario {
   readonly matrix?: Entry;
 }
 
+const DEEPEST_INCLUDE = 50;
 const APPENDED = ['invariants', 'rate_limits', 'packml', 'plugins', 'setup', 'sequence'];
 const REPLACED_WHOLE = ['node'];
 const NOT_INHERITED = ['name', 'description', 'include'];
@@ -48,6 +50,7 @@ export function sharedYaml(): YamlSource {
 }
 
 function withIncludes(written: Entry, source: YamlSource, merged: Set<string>): Entry {
+  const expansion = new Expansion('the scenario');
   const visit = (root: Entry, chain: readonly string[]): Entry => {
     root.parse(outlineSchema, 'a scenario');
     let inherited = new Entry(new Map(), root.at);
@@ -56,8 +59,12 @@ function withIncludes(written: Entry, source: YamlSource, merged: Set<string>): 
       if (chain.includes(path))
         throw include.error(`${include.content} includes itself, directly or through another file`);
       if (merged.has(path)) continue;
+      if (chain.length > DEEPEST_INCLUDE)
+        throw include.error(`files include one another more than ${DEEPEST_INCLUDE} deep`);
       merged.add(path);
-      const included = visit(source(include.path, include.at), [...chain, path]);
+      const content = source(include.path, include.at);
+      expansion.add(content.extent, include.at);
+      const included = visit(content, [...chain, path]);
       inherited = merge(
         inherited,
         included.filter((key) => !NOT_INHERITED.includes(key)),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { suggest } from '../core/errors.ts';
 import { Entry } from '../files/entry.ts';
+import { Expansion } from '../files/expansion.ts';
 import { literalSchema } from './literal.ts';
 import { substitute } from './steps/macros.ts';
 
@@ -37,7 +38,11 @@ const mapFields = (map: Entry, change: (key: string, value: Entry) => Entry): En
 export class MatrixCase {
   private readonly used = new Set(['seed']);
 
-  constructor(private readonly values: ReadonlyMap<string, Entry>) {}
+  /** All the cases of a matrix share one `expansion`. */
+  constructor(
+    private readonly values: ReadonlyMap<string, Entry>,
+    private readonly expansion: Expansion,
+  ) {}
 
   /** What follows the scenario's name. It depends on the values alone, so other cases may come and go. */
   get suffix(): string {
@@ -72,13 +77,14 @@ export class MatrixCase {
 
   /** A name that `stays` is left for its macro to fill in. */
   private substitute(part: Entry, stays: (name: string) => boolean): Entry {
-    return substitute(part, (name, place) => {
+    const argument = (name: string, place: Entry) => {
       if (stays(name)) return new Entry(`\${${name}}`, place.at);
       const value = this.values.get(name);
       if (!value) throw place.error(`the matrix has no parameter "${name}"; ${suggest(name, this.values.keys())}`);
       this.used.add(name);
       return value;
-    });
+    };
+    return substitute(part, argument, this.expansion);
   }
 }
 
@@ -99,5 +105,6 @@ export function casesOf(matrix: Entry): MatrixCase[] {
       values.map((value): [string, Entry][] => [...earlier, [name, value]]),
     );
   }
-  return combinations.map((combination) => new MatrixCase(new Map(combination)));
+  const expansion = new Expansion('the matrix');
+  return combinations.map((combination) => new MatrixCase(new Map(combination), expansion));
 }

@@ -1,4 +1,7 @@
 export const LIMITS = {
+  /** Words, numbers and signs in a file, or in one object of an XML file. */
+  tokens: 1_500_000,
+  xmlElements: 1_000_000,
   /** Statements, brackets or types inside one another. */
   nesting: 100,
   operatorsInExpression: 500,

@@ -63,7 +63,7 @@ test.each<[string, (project: Project) => unknown, unknown[]]>([
   [
     'has a truncated summary',
     (project) => writeFileSync(project.path('two/suite.json'), '{'),
-    [expect.stringMatching(/^two.suite.json: the file is damaged: it is not valid JSON$/), MISSING],
+    [expect.stringMatching(/^two.suite.json:1: this is not valid JSON$/), MISSING],
   ],
   [
     'lost a result',

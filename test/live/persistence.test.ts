@@ -63,7 +63,9 @@ describe('the state file', () => {
     'that holds %j is reported, and never overwritten',
     async (damaged) => {
       const project = liveProject({ 'node.state.json': damaged });
-      await expect(startLive(project)).rejects.toThrow(/node.state.json: the state file is damaged \(.*\); mend it/);
+      await expect(startLive(project)).rejects.toThrow(
+        /node.state.json(:1)?: the state file is damaged \(.*\); mend it/,
+      );
       const { log, live } = await startLive(project, { factoryReset: true });
       expect([log, project.read('node.state.json.damaged')]).toEqual([
         ['the damaged state file is now node.state.json.damaged'],
@@ -73,7 +75,7 @@ describe('the state file', () => {
       writeFileSync(project.path('node.state.json'), damaged);
       live.configuration().setNetwork({ dip: 5 });
       expect(log[1]).toMatch(
-        /^warning: this change will be lost when the bench stops: node.state.json: the state file is damaged/,
+        /^warning: this change will be lost when the bench stops: node.state.json(:1)?: the state file is damaged/,
       );
       expect(project.read('node.state.json')).toBe(damaged);
     },

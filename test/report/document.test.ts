@@ -115,7 +115,7 @@ describe('no file says PASS unless the run did', () => {
 
 describe('reading a run back', () => {
   test.each<[string, (text: string) => string, string]>([
-    ['result.json', (text) => text.slice(0, 99), 'the file is damaged: it is not valid JSON'],
+    ['result.json', () => '', 'this is not valid JSON'],
     ['result.json', () => 'null', 'the file is damaged: "formatVersion" is missing'],
     [
       'result.json',

@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import type { Bench } from '../../bench/bench.ts';
 import { formatDuration, MILLISECOND, type Microseconds, toMs } from '../../core/clock.ts';
 import { RunError, suggest, UserError } from '../../core/errors.ts';
+import { writeWhole } from '../../report/log-file.ts';
 import type { RunResult } from '../../report/result.ts';
 import { fileNameOf } from '../../report/result-files.ts';
 import { sweepHtml } from '../../report/sweep/html.ts';
@@ -22,7 +23,7 @@ import {
 import { Inputs } from '../inputs.ts';
 import { Runner } from '../runner.ts';
 import { itemsOfShard } from '../shard.ts';
-import { clearFolder, writeText } from '../suite-files.ts';
+import { clearFolder } from '../suite-files.ts';
 import { brokenCell, CellRunner, cellScenario, type Finding, type SweepWork } from './cells.ts';
 import { evenMoments, type SingleFault, singleFaults } from './faults.ts';
 
@@ -139,7 +140,7 @@ export async function sweep(file: string, options: SweepOptions = {}): Promise<S
     if (finding.outcome !== 'failed' || writeFailing === undefined) return cell;
     const path = join(writeFailing, `${id}-${fileNameOf(`${target} ${fault}`)}.yaml`);
     const content = { description: finding.reason, ...cellScenario(work, trial, prolonged, writeFailing) };
-    writeText(path, stringify(content));
+    writeWhole(path, stringify(content));
     return { ...cell, scenario: shownPath(path) };
   });
   const invariants = script.monitors.map(({ check }) => check.label);

@@ -24,8 +24,11 @@ export const foldName = (name: string): string =>
  * `expected` names. Failing that it is the widest, so that a message can say which names the file does have.
  */
 export function findHeader(file: string, expected: readonly string[], Failure: Failure): Header | undefined {
-  const candidates = DELIMITERS.flatMap((delimiter) => firstRows(file, delimiter, Failure));
-  return likeliestHeader(candidates, expected);
+  const readings = DELIMITERS.map((delimiter) => firstRows(file, delimiter, Failure));
+  const candidates = readings.flatMap(({ rows }) => rows);
+  const header = likeliestHeader(candidates, expected);
+  if (!header && readings[0]!.failure) throw readings[0]!.failure;
+  return header;
 }
 
 export function likeliestHeader<Row extends Pick<Header, 'names'>>(
@@ -46,7 +49,7 @@ export function likeliestHeader<Row extends Pick<Header, 'names'>>(
   return best?.header;
 }
 
-function firstRows(file: string, delimiter: string, Failure: Failure): Header[] {
+function firstRows(file: string, delimiter: string, Failure: Failure): { rows: Header[]; failure?: Error } {
   const rows: Header[] = [];
   const records = new Records({ file, delimiter, Failure, survey: true });
   try {
@@ -56,10 +59,11 @@ function firstRows(file: string, delimiter: string, Failure: Failure): Header[] 
   } catch (error) {
     // Quotes do not pair up under a wrong delimiter. Under the right one, the reader of the rows reports it.
     if (!(error instanceof Failure)) throw error;
+    return { rows, failure: error };
   } finally {
     records.close();
   }
-  return rows;
+  return { rows };
 }
 
 const isVisibleAscii = (code: number): boolean => code > 32 && code < 127;

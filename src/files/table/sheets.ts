@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { systemReason, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
+import { readBytes } from '../text.ts';
 import { likeliestHeader, MOST_ROWS_ABOVE_HEADER } from './header.ts';
 import { Table } from './table.ts';
+import { checkedWorkbook, damagedWorkbook, refuseLargeTable } from './workbook.ts';
 
 export interface SheetRow {
   readonly line: number;
@@ -26,7 +27,7 @@ export interface Sheet {
 export async function loadSheets(file: string, expected: readonly string[]): Promise<Sheet[]> {
   if (!isWorkbook(file)) return [loadDelimited(file, expected)];
   const { default: readWorkbook } = await import('read-excel-file/node');
-  return sheetsOf(await readWorkbook(readBytes(file)).catch(() => undefined), file, expected);
+  return sheetsOf(await readWorkbook(checkedWorkbook(file)).catch(() => undefined), file, expected);
 }
 
 /** The same, for a caller that cannot wait. The workbook reader can only be awaited, so a process of its own runs it. */
@@ -34,7 +35,7 @@ export function loadSheetsSync(file: string, expected: readonly string[]): Sheet
   if (!isWorkbook(file)) return [loadDelimited(file, expected)];
   const reader = createRequire(import.meta.url).resolve('read-excel-file/node');
   const { status, stdout } = spawnSync(process.execPath, ['--input-type=commonjs', '-e', READ_WORKBOOK, reader], {
-    input: readBytes(file),
+    input: checkedWorkbook(file),
     maxBuffer: 256 * 1024 * 1024,
   });
   return sheetsOf(status === 0 ? JSON.parse(stdout.toString()) : undefined, file, expected);
@@ -51,11 +52,16 @@ function isWorkbook(file: string): boolean {
 }
 
 function loadDelimited(file: string, expected: readonly string[]): Sheet {
+  // Read only to refuse a file that is too large to hold.
+  readBytes(file);
   const table = new Table(file, { expected, Failure: UserError, keepsHashLines: true });
   const reader = table.rows();
   const rows: SheetRow[] = [];
+  let cellCount = 0;
   try {
     for (let cells = reader.next(); cells; cells = reader.next()) {
+      cellCount += cells.length;
+      refuseLargeTable(rows.length + 1, cellCount, { file, line: reader.line });
       // The reader gives the line on which a row ends, and a quoted cell may span several.
       rows.push({ line: reader.line - cells.join('').split('\n').length + 1, cells });
     }
@@ -69,20 +75,12 @@ function loadDelimited(file: string, expected: readonly string[]): Sheet {
   return { file, header: table.header, rows };
 }
 
-function readBytes(file: string): Buffer {
-  try {
-    return readFileSync(file);
-  } catch (error) {
-    throw new UserError(`cannot read ${file}: ${systemReason(error)}`);
-  }
-}
-
 const cellText = (value: unknown): string => (value instanceof Date ? value.toISOString() : String(value ?? '').trim());
 
 type Workbook = readonly { sheet: string; data: readonly (readonly unknown[])[] }[];
 
 function sheetsOf(workbook: Workbook | undefined, file: string, expected: readonly string[]): Sheet[] {
-  if (!workbook) throw new UserError('the file is not an xlsx workbook, or is damaged or has a password', { file });
+  if (!workbook) throw damagedWorkbook(file);
   const sheets = workbook.flatMap(({ sheet, data }) => {
     const all = data.map((values, index) => ({
       line: index + 1,

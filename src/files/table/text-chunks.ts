@@ -1,5 +1,6 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
+import { sizeOfFile } from '../text.ts';
 
 /** Small enough for the rows of one chunk to die young, which keeps the heap from growing. */
 const CHUNK_BYTES = 16 * 1024;
@@ -16,9 +17,7 @@ export class TextChunks {
   private unfinishedLine = '';
 
   constructor(file: string) {
-    const stats = statSync(file);
-    if (stats.isDirectory()) throw new Error('it is a folder');
-    this.size = stats.size;
+    this.size = sizeOfFile(file);
     this.descriptor = openSync(file, 'r');
   }
 

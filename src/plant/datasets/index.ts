@@ -1,8 +1,9 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import type { Clock, Microseconds } from '../../core/clock.ts';
 import { systemReason } from '../../core/errors.ts';
 import type { SignalTable } from '../../core/signals.ts';
 import type { Entry } from '../../files/entry.ts';
+import { sizeOfFile } from '../../files/text.ts';
 import type { Binding } from './layout.ts';
 import { Player } from './player.ts';
 import { type DatasetSettings, datasetSchema } from './schema.ts';
@@ -58,7 +59,7 @@ function bind(driver: string, entry: Entry, settings: DatasetSettings, signals: 
 function readablePath(entry: Entry): string {
   try {
     accessSync(entry.path, constants.R_OK);
-    if (!statSync(entry.path).isFile()) throw new Error('it is not a file');
+    sizeOfFile(entry.path);
     return entry.path;
   } catch (error) {
     throw entry.error(`cannot read ${entry.path}: ${systemReason(error)}`);

@@ -23,6 +23,9 @@ const TIME_UNIT = /^\W*(|s|secs?|seconds|.*[dmyh]{2}[-/.:].*?)\W*$/i;
 const MOST_TAGS_REMEMBERED = 10_000;
 const NONE: readonly number[] = [];
 
+/** Letter case and spacing do not count, except that `T1_1` is not `T11`. */
+const foldTag = (tag: string): string => foldName(tag).replace(/(?<!\d) | (?!\d)/g, '');
+
 /** Where a file keeps its times and its samples: a column for each alias, or a row for each tag. */
 export class Layout {
   readonly table: Table;
@@ -92,7 +95,10 @@ export class Layout {
   }
 
   private matchTag(tag: string): readonly number[] {
-    const found = this.everyBinding.filter((index) => foldName(this.plan.bindings[index]!.header) === foldName(tag));
+    const { bindings } = this.plan;
+    const alike = this.everyBinding.filter((index) => foldTag(bindings[index]!.header) === foldTag(tag));
+    const exact = alike.filter((index) => bindings[index]!.header === tag);
+    const found = exact.length > 0 ? exact : alike;
     if (this.bindingsByTag.size < MOST_TAGS_REMEMBERED) this.bindingsByTag.set(tag, found);
     return found;
   }

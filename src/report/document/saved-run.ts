@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { systemReason, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
+import { readJson } from '../../files/json.ts';
 import type { RunResult } from '../result.ts';
 import { type Recording, recordingSchema } from './recording.ts';
 
@@ -53,14 +53,8 @@ const resultSchema = z
   );
 
 /** Returns the file's own data, keys that the schema does not know included. */
-function readJson(file: string, schema: z.ZodType): unknown {
-  let data: { formatVersion?: unknown } | null;
-  try {
-    data = JSON.parse(readFileSync(file, 'utf8'));
-  } catch (error) {
-    if (error instanceof SyntaxError) throw new UserError('the file is damaged: it is not valid JSON', { file });
-    throw new UserError(`cannot read ${file}: ${systemReason(error)}`);
-  }
+function readChecked(file: string, schema: z.ZodType): unknown {
+  const data = readJson(file) as { formatVersion?: unknown } | null;
   const version = data?.formatVersion;
   if (version === undefined) throw new UserError('the file is damaged: "formatVersion" is missing', { file });
   if (version !== 1) {
@@ -74,7 +68,7 @@ function readJson(file: string, schema: z.ZodType): unknown {
 /** Reads back what a run wrote to its folder. */
 export function readRun(folder: string): SavedRun {
   return {
-    result: readJson(join(folder, 'result.json'), resultSchema) as RunResult,
-    recording: readJson(join(folder, 'recording.json'), recordingSchema) as Recording,
+    result: readChecked(join(folder, 'result.json'), resultSchema) as RunResult,
+    recording: readChecked(join(folder, 'recording.json'), recordingSchema) as Recording,
   };
 }

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RunError, systemReason, UserError } from '../../core/errors.ts';
 import type { NetworkResult } from '../../network/result.ts';
+import { discardFile } from '../log-file.ts';
 import { freshFolder } from '../result-files.ts';
 import { networkHtml } from './html.ts';
 
@@ -31,6 +32,7 @@ export class NetworkFiles {
       writeFileSync(this.report, html);
       writeFileSync(this.result, json);
     } catch (error) {
+      for (const file of [this.result, this.report]) discardFile(file);
       throw new RunError(this.complaint(error));
     }
     return { json, report: this.report };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { suggest } from '../../core/errors.ts';
 import { Entry } from '../../files/entry.ts';
+import { Expansion } from '../../files/expansion.ts';
 import { duration, text } from '../../files/schemas.ts';
 import type { Ledger, Placement } from '../checks/ledger.ts';
 import { BENCH_STEPS } from './bench-steps.ts';
@@ -12,6 +13,8 @@ import type { Action, Step, StepContext, StepKind } from './step.ts';
 
 const KINDS = new Map(Object.entries({ ...SIGNAL_STEPS, ...CHECK_STEPS, ...BENCH_STEPS, ...PROMPT_STEPS }));
 const MOST_STEPS = 100_000;
+const TOO_MANY_STEPS = `the scenario expands to more than ${MOST_STEPS} steps`;
+const DEEPEST_CALL = 50;
 
 const commonKeys = {
   at: duration.optional().describe('Runs at this time of the run, whatever earlier steps are waiting for'),
@@ -57,6 +60,7 @@ const fieldsInLine = ({ fields }: Entry) => [...fields].map(([key, value]) => `$
 /** Turns lists of steps into flat tracks: macros and repeats are expanded here, and every name is resolved. */
 export class StepCompiler {
   private count = 0;
+  private readonly expansion = new Expansion('the scenario');
 
   constructor(
     private readonly shared: Omit<StepContext, 'declare' | 'compile'>,
@@ -77,7 +81,8 @@ export class StepCompiler {
   }
 
   compileStep(entry: Entry, placement: Placement, callers: readonly string[] = []): Step[] {
-    if (++this.count > MOST_STEPS) throw entry.error(`the scenario expands to more than ${MOST_STEPS} steps`);
+    if (++this.count > MOST_STEPS) throw entry.error(TOO_MANY_STEPS);
+    this.expansion.add(entry.extent, entry.at);
     const key = this.keyOf(entry);
     const kind = KINDS.get(key);
     const schema = SCHEMAS.get(key);
@@ -90,10 +95,7 @@ export class StepCompiler {
     if (options.only !== undefined && options.only !== this.shared.rig.controller)
       return step(this.skip(entry, key, placement));
     if (key === 'macro') return this.callMacro(entry, placement, callers);
-    if (key === 'repeat') {
-      const round = () => this.compile(entry.get('steps'), placement, callers);
-      return Array.from({ length: Number(entry.get(key).content) }, round).flat();
-    }
+    if (key === 'repeat') return this.repeat(entry, placement, callers);
     const context: StepContext = {
       ...this.shared,
       declare: (check) => this.ledger.declare(check, placement),
@@ -131,11 +133,21 @@ export class StepCompiler {
     return { compile: (_, entry) => ({ start: () => action(entry.get(key).value) }) };
   }
 
+  private repeat(entry: Entry, placement: Placement, callers: readonly string[]): Step[] {
+    const rounds = Number(entry.get('repeat').content);
+    const round = () => this.compile(entry.get('steps'), placement, callers);
+    const before = this.count;
+    const first = round();
+    if (before + rounds * (this.count - before) > MOST_STEPS) throw entry.error(TOO_MANY_STEPS);
+    return [first, ...Array.from({ length: rounds - 1 }, round)].flat();
+  }
+
   private callMacro(entry: Entry, placement: Placement, callers: readonly string[]): Step[] {
     const call = entry.get('macro');
     const chain = [...callers, String(call.content)];
     if (callers.includes(chain.at(-1)!))
       throw call.error(`the macro "${call.content}" calls itself: ${chain.join(' > ')}`);
-    return this.compile(expandMacro(call, entry.get('with'), this.macros), placement, chain);
+    if (chain.length > DEEPEST_CALL) throw call.error(`macros call one another more than ${DEEPEST_CALL} deep`);
+    return this.compile(expandMacro(call, entry.get('with'), this.macros, this.expansion), placement, chain);
   }
 }

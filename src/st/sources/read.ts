@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { refuseUnlessText } from '../../files/text.ts';
 import type { SourceFile } from '../api.ts';
 import type { Source } from '../syntax/source.ts';
 import { readPlcOpen } from './plcopen.ts';
@@ -16,7 +17,7 @@ export interface ReadFile {
 export function readSourceFile(original: SourceFile): ReadFile {
   const file = { file: original.file, text: original.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') };
   const { text } = file;
-  if (text.includes('\0')) throw new UserError('this is not UTF-8 text; save it as UTF-8', { file: file.file });
+  refuseUnlessText(text, file.file);
   if (!/^\s*</.test(text)) {
     return { sources: [{ file, text, anchors: [], listName: parse(file.file).name }], isFromCodesys: false };
   }

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import type * as FastXmlParser from 'fast-xml-parser';
 import { messageOf, UserError } from '../../core/errors.ts';
+import { lineAt } from '../../files/text.ts';
 import type { SourceFile } from '../api.ts';
+import { LIMITS } from '../limits.ts';
 import type { Anchor, Source } from '../syntax/source.ts';
 
 export interface XmlElement {
@@ -15,7 +17,23 @@ export interface XmlElement {
 
 type Node = Record<string | symbol, unknown>;
 
+const MARKUP = /<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)|<[^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*)*>/gs;
+
+/** Ahead of the parser, which keeps several objects for each element and tells no line. */
+function refuseTooMuch({ file, text }: SourceFile): void {
+  let [elements, depth] = [0, 0];
+  for (const { 0: tag, index } of text.matchAll(MARKUP)) {
+    const refusal = (message: string) => new UserError(message, { file, line: lineAt(text, index) });
+    if (tag[1] === '/') depth--;
+    else if (++elements > LIMITS.xmlElements) throw refusal(`the file has more than ${LIMITS.xmlElements} elements`);
+    else if (tag[1] !== '!' && tag[1] !== '?' && !tag.endsWith('/>') && ++depth > LIMITS.nesting) {
+      throw refusal(`elements are nested more than ${LIMITS.nesting} deep`);
+    }
+  }
+}
+
 export function parseXml({ file, text }: SourceFile): XmlElement {
+  refuseTooMuch({ file, text });
   // Loaded here, since most runs meet no XML and would only start slower.
   const { XMLParser, XMLValidator } = createRequire(import.meta.url)('fast-xml-parser') as typeof FastXmlParser;
   const validity = XMLValidator.validate(text);

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import type { Literal, Name } from './ast.ts';
 import { readNumber, readString, readTime, timeTypeOfPrefix } from './literals.ts';
 import { Mistake, type Range, type Source, textOf } from './source.ts';
@@ -30,7 +31,7 @@ const OLD_SPELLINGS = new Map([
 export class Lexer {
   readonly tokens: Token[] = [];
   readonly dialects: Name[] = [];
-  /** A comment or pragma that never ends, and so hides the rest of the file. */
+  /** What hides the rest of the file, such as a comment or pragma that never ends. */
   unclosed: Mistake | undefined;
   private offset = 0;
   private runsAfterInit = false;
@@ -38,7 +39,10 @@ export class Lexer {
 
   constructor(private readonly source: Source) {
     this.text = source.text;
-    while (this.offset < this.text.length) this.readNext();
+    while (this.offset < this.text.length) {
+      if (this.tokens.length > LIMITS.tokens) this.giveUp(`the text has more than ${LIMITS.tokens} words and signs`);
+      else this.readNext();
+    }
     this.offset = this.tokens.at(-1)?.end ?? 0;
     this.add('end', '', 0);
   }
