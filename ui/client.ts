@@ -49,7 +49,7 @@ export const call = async <R extends Route>(route: R, options: CallOptions<R> = 
 export async function download<R extends Route>(route: R, options: CallOptions<R> = {}): Promise<void> {
   const response = await send(route, options);
   const link = document.createElement('a');
-  link.download = /filename="([^"]*)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? '';
+  link.download = decodeURIComponent(response.headers.get('content-disposition')!.split("UTF-8''")[1]!);
   link.href = URL.createObjectURL(await response.blob());
   link.click();
   URL.revokeObjectURL(link.href);

@@ -2,8 +2,9 @@ import type { Clock } from '../core/clock.ts';
 import type { EventStream, TransactionRecord } from '../core/events.ts';
 import type { DoorObserver } from '../io/door.ts';
 import { Outcome, type Transaction, wordsCarried } from '../io/transaction.ts';
-import { exceptionCode, traceLines } from '../protocols/modbus/index.ts';
+import { exceptionCode } from '../protocols/modbus/index.ts';
 import type { RackNode } from './rack.ts';
+import { trafficLines } from './traffic-lines.ts';
 import { TransactionRing } from './transaction-ring.ts';
 
 const LOGGED_AFTER_FAILURE = 8;
@@ -53,7 +54,7 @@ export class TrafficLog implements DoorObserver {
   }
 
   private log(request: Transaction, outcome: Outcome, time: number): void {
-    const { origin, id, unit, functionCode, readAddress, readCount, writeAddress, writeCount } = request;
+    const { origin, via, id, unit, functionCode, readAddress, readCount, writeAddress, writeCount } = request;
     const part = (address: number, count: number, words?: Uint16Array) => ({
       address,
       count,
@@ -64,14 +65,12 @@ export class TrafficLog implements DoorObserver {
     const transaction: TransactionRecord = {
       node: this.node.name,
       origin,
-      id,
-      unit,
-      functionCode,
+      ...(via ?? { id, unit, functionCode }),
       ...(readCount > 0 && { read: part(readAddress, readCount, served ? request.read : undefined) }),
       ...(writeCount > 0 && { write: part(writeAddress, writeCount, request.written) }),
-      ...(!served && (lost ? { lost } : { exception: exceptionCode(outcome) })),
+      ...(!served && (lost ? { lost } : via ? { refused: true } : { exception: exceptionCode(outcome) })),
     };
-    const lines = traceLines(request, outcome, this.node.door.device);
+    const lines = trafficLines(request, outcome, this.node.door.device);
     const message = [...lines, ...(lost ? ['FAULT no usable reply'] : [])].join(' | ');
     this.events.emit({ type: 'transaction', transaction, message }, time);
   }

@@ -1,5 +1,5 @@
 import type { Microseconds } from '../core/clock.ts';
-import { type Outcome, Transaction, wordsCarried } from '../io/transaction.ts';
+import { type Outcome, Transaction, type Via, wordsCarried } from '../io/transaction.ts';
 
 const SLOTS = 16;
 const HEADER = 8;
@@ -12,6 +12,7 @@ const carried = wordsCarried;
 export class TransactionRing {
   private readonly times = new Float64Array(SLOTS).fill(-1);
   private readonly slots = new Uint16Array(SLOTS * SLOT_SIZE);
+  private readonly vias = new Array<Via | undefined>(SLOTS).fill(undefined);
   private next = 0;
 
   add(transaction: Transaction, outcome: Outcome, time: Microseconds): void {
@@ -19,6 +20,7 @@ export class TransactionRing {
     const { origin, functionCode, readCount, writeCount } = transaction;
     const at = this.next * SLOT_SIZE;
     this.times[this.next] = time;
+    this.vias[this.next] = transaction.via;
     this.next = (this.next + 1) & (SLOTS - 1);
     slots[at] = outcome | (origin === 'builtin' ? 0 : origin === 'network' ? 0x100 : 0x200);
     slots[at + 1] = functionCode | (transaction.unit << 8);
@@ -42,6 +44,7 @@ export class TransactionRing {
       const [ending = 0, request = 0, id, readAddress, readCount, writeAddress, writeCount] = slot;
       const header = {
         id,
+        via: this.vias[index],
         unit: request >> 8,
         functionCode: request & 0xff,
         readAddress,

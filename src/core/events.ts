@@ -61,13 +61,18 @@ export interface Episode {
 export interface TransactionRecord {
   node: string;
   origin: 'network' | 'builtin' | 'bench';
-  id: number;
-  unit: number;
-  functionCode: number;
+  /** These three and `exception` are Modbus's. */
+  id?: number;
+  unit?: number;
+  functionCode?: number;
+  /** These two and `refused` stand in their place for another protocol. */
+  protocol?: 'PROFINET' | 'COMLI';
+  channels?: string;
   /** Bits are packed sixteen to a word. */
   read?: { address: number; count: number; words: number[] };
   write?: { address: number; count: number; words: number[] };
   exception?: number;
+  refused?: true;
   /** A wire fault kept any usable reply from the master. */
   lost?: true;
 }

@@ -31,6 +31,8 @@ export interface Channel {
   readonly format: NumberFormat;
   /** The counts at the ends of a bar that shows it. */
   readonly displayRange: readonly [number, number];
+  /** Nobody has given it a range, so a value outside `displayRange` is nothing unusual. */
+  readonly unbounded?: true;
   /** How a master polls it: a read function for an input, a multiple-write function for an output. */
   readonly wire: {
     readonly unit: number;

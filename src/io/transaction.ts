@@ -72,6 +72,18 @@ export function wordsCarried(functionCode: number, count: number): number {
   return Math.min(MOST_WORDS, addressesBits(functionCode) ? (count + 15) >> 4 : count);
 }
 
+/** What a transaction stands for, where its master does not speak Modbus. */
+export interface Via {
+  readonly protocol: 'PROFINET' | 'COMLI';
+  /** `DO0.0 to DO1.7` */
+  readonly channels: string;
+}
+
+export function viaOf(protocol: Via['protocol'], cells: readonly { channel: { code: string } }[]): Via {
+  const [first, last] = [cells[0]!.channel.code, cells.at(-1)!.channel.code];
+  return { protocol, channels: first === last ? first : `${first} to ${last}` };
+}
+
 export type Header = Partial<Omit<Transaction, 'origin' | 'written' | 'read'>>;
 
 /**
@@ -84,6 +96,7 @@ export class Transaction {
   unit: number;
   /** The master's address without its port; empty if it has none. */
   master = '';
+  via: Via | undefined;
   functionCode: number;
   readAddress: number;
   /** 0 for a function that reads nothing. */
@@ -103,6 +116,7 @@ export class Transaction {
   ) {
     this.id = header.id ?? 0;
     this.unit = header.unit ?? 0;
+    this.via = header.via;
     this.functionCode = header.functionCode ?? 0;
     this.readAddress = header.readAddress ?? 0;
     this.readCount = header.readCount ?? 0;

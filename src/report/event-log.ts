@@ -20,7 +20,7 @@ function subjectAndValue(event: BenchEvent): [subject?: string, value?: string |
     case 'connection':
       return [event.node, event.state];
     case 'transaction':
-      return [event.transaction.node, event.transaction.functionCode];
+      return [event.transaction.node, event.transaction.protocol ?? event.transaction.functionCode];
     case 'check':
       return [event.check.label, event.check.verdict];
     case 'violation':

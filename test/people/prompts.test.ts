@@ -3,7 +3,7 @@ import type { RunOptions } from '../../src/index.ts';
 import type { Prompt, PromptDesk } from '../../src/scenario/prompt-desk.ts';
 import { benchProject, program, refusalOf, runOnBench, verdicts } from '../support/project.ts';
 
-const ANNA = { name: 'Anna Berg', via: 'terminal' };
+const ENGINEER = { name: 'Site engineer', via: 'terminal' };
 const NOBODY = /^there is nobody to answer/;
 
 /** Somebody at the desk, who sees each prompt and then does `react`. */
@@ -17,7 +17,7 @@ const person = (react: (prompt: Prompt, desk: PromptDesk) => void): RunOptions =
     });
   },
 });
-const saying = (answer: 'yes' | 'no') => person(({ id }, desk) => desk.answer(id, { answer, ...ANNA }));
+const saying = (answer: 'yes' | 'no') => person(({ id }, desk) => desk.answer(id, { answer, ...ENGINEER }));
 
 const CONFIRM = `
   sequence:
@@ -36,9 +36,9 @@ describe('a confirmation', () => {
     const result = await project.run({ ...saying('yes'), out: project.path('out') });
     expect(result.verdict).toBe('PASS');
     const [check] = JSON.parse(project.read('out/result.json')).checks;
-    expect(check).toMatchObject({ kind: 'prompt', label: 'Is the lamp lit?', answer: { answer: 'yes', ...ANNA } });
+    expect(check).toMatchObject({ kind: 'prompt', label: 'Is the lamp lit?', answer: { answer: 'yes', ...ENGINEER } });
     expect(Date.parse(check.answer.time)).toBeGreaterThanOrEqual(Date.parse(result.host.startedAt));
-    expect(project.read('out/report.html')).toContain(`Anna Berg answered yes at ${check.answer.time} (terminal)`);
+    expect(project.read('out/report.html')).toContain(`Site engineer answered yes at ${check.answer.time} (terminal)`);
   });
 
   it('fails on no, and the sequence goes on', async () => {
@@ -75,9 +75,9 @@ describe('a confirmation', () => {
     const late: unknown[] = [];
     const answers = ['yes', 'no'] as const;
     const twice = person(({ id }, desk) => {
-      desk.answer(id, { answer: answers[late.length]!, ...ANNA });
+      desk.answer(id, { answer: answers[late.length]!, ...ENGINEER });
       try {
-        desk.answer(id, { answer: 'yes', ...ANNA });
+        desk.answer(id, { answer: 'yes', ...ENGINEER });
       } catch (error) {
         late.push((error as Error).message);
       }
@@ -107,7 +107,7 @@ describe('a request with until', () => {
     expect(checks[0]).toMatchObject({
       verdict: 'PASS',
       expected: '"Press START": valve ON within 10 s',
-      answer: ANNA,
+      answer: ENGINEER,
     });
     expect(checks[0]!.reactionMs).toBeGreaterThan(50);
   });

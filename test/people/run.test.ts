@@ -33,13 +33,13 @@ describe('at the terminal', () => {
   it('takes yes and no, under the name of the login or another', async () => {
     const stdin = Object.assign(new PassThrough(), { isTTY: true });
     stdin.write('yes\n');
-    const replies: Record<string, string> = { 'Lit?': 'yesterday\n Y \r\n', 'Green?': 'no Anna Berg\n' };
+    const replies: Record<string, string> = { 'Lit?': 'yesterday\n Y \r\n', 'Green?': 'no Site engineer\n' };
     const { status, printed, result } = await runAsking(stdin, (question) => stdin.write(replies[question]));
     expect(printed).toContain('? Lit?\n    Type yes or no; add your name unless it is kim.\n    While a question');
     expect([status, ...result.checks.map(({ answer }) => answer)]).toMatchObject([
       1,
       { answer: 'yes', name: 'kim', via: 'terminal' },
-      { answer: 'no', name: 'Anna Berg' },
+      { answer: 'no', name: 'Site engineer' },
     ]);
   });
 

@@ -135,11 +135,11 @@ describe('a scenario', () => {
     const { variables } = await admin.call('GET /api/plc/variables?search=valve');
     expect(variables).toMatchObject([{ path: 'Main.valve' }]);
 
-    await admin.call(`POST /api/prompts/${screen.topics.prompts![0]!.id}`, { answer: 'yes', name: '<b>Anna</b>' });
+    await admin.call(`POST /api/prompts/${screen.topics.prompts![0]!.id}`, { answer: 'yes', name: '<b>Operator</b>' });
     await eventually(() => screen.topics.scenario).toMatchObject({ state: 'finished', verdict: 'PASS' });
     const report = await admin.send('GET /api/scenario/files/report.html');
     expect(report.headers['content-disposition']).toBe("attachment; filename*=UTF-8''report.html");
-    expect(report.text).toMatch(/&(lt|#60);b&(gt|#62);Anna.* answered yes at .* \(browser, logged in as admin\)/);
+    expect(report.text).toMatch(/&(lt|#60);b&(gt|#62);Operator.* answered yes at .* \(browser, logged in as admin\)/);
 
     expect(await admin.call('GET /api/scenarios')).toEqual([{ file: 'test.yaml', name: 'test' }]);
     await admin.call('POST /api/scenario/start', { file: 'test.yaml' });

@@ -25,7 +25,7 @@ const MODULE_COLUMNS: Column<MappingView['modules'][number]>[] = [
 ];
 
 const AREA_COLUMNS: Column<MappingView['areas'][number]>[] = [
-  { title: 'Access', width: 64, class: 'muted', cell: ({ access }) => access },
+  { title: 'Access', width: 80, class: 'muted', cell: ({ access }) => access },
   { title: 'Wire addresses', width: 200, class: 'mono', cell: ({ range }) => range },
   { title: 'A read gives', cell: ({ read }) => read },
   { title: 'A write goes to', cell: ({ write }) => write },

@@ -8,6 +8,9 @@ import { useEdited } from '../state/edited.ts';
 import { useLayout, useLocked, useNode, useResource, useStore } from '../state/hooks.ts';
 import { ModuleTable } from './module-table.tsx';
 
+/** Nothing works behind one of these. */
+const END_MODULES = ['750-600', 'KL9010'];
+
 interface AddProps {
   node: string;
   modules: ModuleEntry[];
@@ -25,10 +28,16 @@ function AddModule({ node, modules, onChange }: AddProps) {
     .map(({ article, description }) => [article, `${article}: ${description}`] as const)
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
   const places = modules.map(({ article }, slot) => [String(slot), `Before slot ${slot} (${article})`] as const);
+  const ended = END_MODULES.includes(modules.at(-1)?.article ?? '');
   return (
     <Form class="action" disabled={useLocked()} onSubmit={add}>
       <Field label="Module" name="article" choices={articles} />
-      <Field label="Place" name="slot" choices={[['', 'At the end'], ...places]} />
+      <Field
+        label="Place"
+        name="slot"
+        value={ended ? modules.length - 1 : ''}
+        choices={[['', 'At the end'], ...places]}
+      />
       {hasUnits && <Field label="Unit ID" name="unit" required />}
       <Button icon="plus">Insert</Button>
     </Form>

@@ -11,12 +11,18 @@ import { MasterBadge, WatchdogBadge } from '../shell/node-badges.tsx';
 import { useBench, useLocked, useNode, useStore, useTopic } from '../state/hooks.ts';
 
 const inWords = (name: string): string =>
-  capitalised(name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  name === 'ModTcpMessageCounter'
+    ? 'Messages'
+    : capitalised(name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll('_', ' '));
+
+const Counts = ({ of }: { of: Record<string, number> }) => (
+  <Facts of={Object.entries(of).map(([name, count]) => [inWords(name), formatCount(count)])} />
+);
 
 function NodeCards({ node, state }: { node: NodeSummary; state: DiagnosticsView }) {
   const store = useStore();
   const locked = useLocked();
-  const { watchdog, statistics, diagnosis, led } = state;
+  const { watchdog, statistics, diagnosis, led, counters } = state;
   // Other makers keep the same facts elsewhere.
   const register = (address: number) => (node.device.startsWith('wago') ? hex(address) : undefined);
   const reset = () => store.attempt(call('POST /api/diagnostics/reset-stats', { node: node.name }));
@@ -33,6 +39,11 @@ function NodeCards({ node, state }: { node: NodeSummary; state: DiagnosticsView 
           ]}
         />
       </Card>
+      {Object.entries(counters).map(([protocol, counts]) => (
+        <Card key={protocol} title={protocol.toUpperCase()}>
+          <Counts of={counts} />
+        </Card>
+      ))}
       {statistics && (
         <Card
           title="Statistics"
@@ -45,7 +56,7 @@ function NodeCards({ node, state }: { node: NodeSummary; state: DiagnosticsView 
             </>
           }
         >
-          <Facts of={Object.entries(statistics).map(([name, count]) => [inWords(name), formatCount(count)])} />
+          <Counts of={statistics} />
         </Card>
       )}
       {led && diagnosis && (
@@ -76,9 +87,9 @@ function NodeCards({ node, state }: { node: NodeSummary; state: DiagnosticsView 
 function AllNodes({ states }: { states: Record<string, DiagnosticsView> }) {
   const rows = useBench().nodes.flatMap((node) => (states[node.name] ? { ...node, state: states[node.name]! } : []));
   const columns: Column<(typeof rows)[number]>[] = [
-    { title: 'Node', cell: ({ name }) => name },
+    { title: 'Node', width: 130, cell: ({ name }) => name },
     { title: 'Device', width: 130, class: 'muted', cell: ({ device }) => device },
-    { title: 'Listens on', width: 140, class: 'mono', cell: ({ listening }) => listening },
+    { title: 'Listens on', cell: ({ listening }) => listening },
     { title: 'Master', width: 124, cell: ({ state }) => <MasterBadge state={state} /> },
     { title: 'Watchdog', width: 104, cell: ({ state }) => state.watchdog && <WatchdogBadge {...state.watchdog} /> },
     { title: 'Requests', width: 96, class: 'mono right', cell: ({ state }) => formatCount(state.requests) },

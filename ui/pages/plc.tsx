@@ -21,10 +21,10 @@ function Variables() {
     { title: 'Value', width: 220, class: 'mono', cell: ({ text }) => (live ? text : NO_VALUE) },
     {
       title: 'Set',
-      cell: ({ path, digital, value, settable }, tabIndex) =>
+      cell: ({ path, type, digital, value, settable }, tabIndex) =>
         settable && (
           <ValueControl
-            item={{ key: `plc.${path}`, title: path, digital, unit: null }}
+            item={{ key: `plc.${path}`, title: path, digital, unit: /^L?TIME$/.test(type) ? 'ms' : null }}
             value={live ? value : null}
             tabIndex={tabIndex}
           />

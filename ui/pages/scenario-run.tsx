@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { CheckResult } from '../../src/core/events.ts';
 import type { ScenarioView } from '../../src/web/api.ts';
 import { call, download } from '../client.ts';
@@ -6,7 +7,9 @@ import { Badge, VerdictBadge } from '../parts/badge.tsx';
 import { Button } from '../parts/buttons.tsx';
 import { Card, Empty } from '../parts/card.tsx';
 import { useCell } from '../state/cell.ts';
-import { useLocked, useStore, useTopic } from '../state/hooks.ts';
+import { useBench, useLocked, useStore, useTopic } from '../state/hooks.ts';
+
+const REPORT = 'report.html';
 
 function findingOf({ reason, actual, reactionMs, alreadyTrue }: CheckResult): string {
   const timing = alreadyTrue ? 'already true' : reactionMs !== undefined && `after ${reactionMs} ms`;
@@ -14,36 +17,44 @@ function findingOf({ reason, actual, reactionMs, alreadyTrue }: CheckResult): st
 }
 
 // Not a Grid: the reason for a failure has to be read whole.
-const Checks = ({ checks }: { checks: CheckResult[] }) => (
-  <div class="grid wrapping">
-    <table aria-label="Checks">
-      <thead>
-        <tr>
-          {['Verdict', 'At', 'Check', 'Expected', 'Found'].map((title) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {checks.map((check, index) => (
-          <tr key={index}>
-            <td>
-              <VerdictBadge verdict={check.verdict} />
-            </td>
-            <td class="mono muted">{check.atMs !== undefined && formatInstant(check.atMs)}</td>
-            <td title={check.source}>
-              {check.label} <span class="muted">{check.requirements?.join(', ')}</span>
-            </td>
-            <td class="muted">{check.expected}</td>
-            <td>{findingOf(check)}</td>
+function Checks({ run: { state, checks } }: { run: ScenarioView }) {
+  const body = useRef<HTMLTableSectionElement>(null);
+  const inTime = checks.toSorted((a, b) => (a.atMs ?? Number.MAX_VALUE) - (b.atMs ?? Number.MAX_VALUE));
+  // The newest check while the run goes on, and then the first that spoilt it.
+  const inView =
+    state === 'running' ? checks.length - 1 : inTime.findIndex(({ verdict }) => !['PASS', 'SKIPPED'].includes(verdict));
+  useLayoutEffect(() => void body.current!.rows[inView]?.scrollIntoView({ block: 'nearest' }), [inView]);
+  return (
+    <div class="grid wrapping">
+      <table aria-label="Checks">
+        <thead>
+          <tr>
+            {['Verdict', 'At', 'Check', 'Expected', 'Found'].map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
-  </div>
-);
+        </thead>
+        <tbody ref={body}>
+          {inTime.map((check, index) => (
+            <tr key={index}>
+              <td>
+                <VerdictBadge verdict={check.verdict} />
+              </td>
+              <td class="mono muted">{check.atMs !== undefined && formatInstant(check.atMs)}</td>
+              <td title={check.source}>
+                {check.label} <span class="muted">{check.requirements?.join(', ')}</span>
+              </td>
+              <td class="muted">{check.expected}</td>
+              <td>{findingOf(check)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
 
 function Summary({ run }: { run: ScenarioView }) {
   const store = useStore();
@@ -62,8 +73,8 @@ function Summary({ run }: { run: ScenarioView }) {
           <h3>{name}</h3>
           <p class="muted">
             {file && `${file} · `}
-            {checks.length} of {plural(checkCount, 'check')}
-            {failed > 0 && `, ${failed} failed`}
+            {state === 'running' ? `${checks.length} of ${plural(checkCount, 'check')} decided` : reason}
+            {state === 'running' && failed > 0 && `, ${failed} failed`}
           </p>
         </div>
       </div>
@@ -73,19 +84,20 @@ function Summary({ run }: { run: ScenarioView }) {
           <span class="muted">Current step</span> {step.text} <span class="mono faint">{step.source}</span>
         </p>
       )}
-      {reason && <p>{reason}</p>}
       {files.length > 0 && (
         <div class="buttons">
-          {files.map((each) => (
-            <Button
-              key={each}
-              icon="download"
-              kind={each === 'report.html' ? 'primary' : undefined}
-              onClick={() => save(each)}
-            >
-              {each}
-            </Button>
-          ))}
+          {files
+            .toSorted((a, b) => Number(b === REPORT) - Number(a === REPORT))
+            .map((each) => (
+              <Button
+                key={each}
+                icon="download"
+                kind={each === REPORT ? 'primary' : undefined}
+                onClick={() => save(each)}
+              >
+                {each}
+              </Button>
+            ))}
         </div>
       )}
     </div>
@@ -97,7 +109,8 @@ export function ScenarioRun() {
   const store = useStore();
   const locked = useLocked();
   const run = useTopic('scenario');
-  const abort = run?.state === 'running' && (
+  const { mode } = useBench();
+  const abort = run?.state === 'running' && mode === 'serve' && (
     <Button kind="danger" icon="stop" disabled={locked} onClick={() => store.attempt(call('POST /api/scenario/abort'))}>
       Abort
     </Button>
@@ -107,7 +120,7 @@ export function ScenarioRun() {
       {run && run.state !== 'none' ? (
         <>
           <Summary run={run} />
-          <Checks checks={run.checks} />
+          <Checks run={run} />
         </>
       ) : (
         <Empty title="No scenario has run yet">Its steps, verdicts and report will appear here.</Empty>

@@ -11,12 +11,13 @@ import { ScenarioRun } from './scenario-run.tsx';
 
 function Chooser() {
   const files = useResource(() => call('GET /api/scenarios'), []);
-  const running = useTopic('scenario')?.state === 'running';
+  const run = useTopic('scenario');
+  const running = run?.state === 'running';
   const locked = useLocked();
   const [search, setSearch] = useState('');
-  const [chosen, setChosen] = useState('');
+  const [chosen, setChosen] = useState<string>();
   const listed = files.data?.filter(({ file, name }) => matches(search, file, name)) ?? [];
-  const file = (listed.find((each) => each.file === chosen) ?? listed[0])?.file;
+  const file = (listed.find((each) => each.file === (chosen ?? run?.file)) ?? listed[0])?.file;
   return (
     <Card title="Scenarios" fill tools={<Search label="Search scenarios" value={search} onValue={setSearch} />}>
       <Loaded of={files}>
@@ -60,6 +61,7 @@ function Recorder() {
   const locked = useLocked();
   const { state = 'none', actions = 0, checks = 0, notes = [] } = useTopic('recording') ?? {};
   const recording = state === 'recording';
+  const running = useTopic('scenario')?.state === 'running';
   const toggle = () => store.attempt(call(recording ? 'POST /api/recording/stop' : 'POST /api/recording/start'));
   return (
     <Card title="Record" tools={recording && <Badge tone="busy">Recording</Badge>}>
@@ -76,7 +78,7 @@ function Recorder() {
           </p>
         ))}
         <div class="buttons">
-          <Button icon={recording ? 'stop' : 'dot'} disabled={locked} onClick={toggle}>
+          <Button icon={recording ? 'stop' : 'dot'} disabled={locked || running} onClick={toggle}>
             {recording ? 'Stop recording' : 'Start recording'}
           </Button>
           <Button

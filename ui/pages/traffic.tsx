@@ -19,9 +19,10 @@ const KINDS = [
   ['exceptions', 'Exceptions'],
 ] as const;
 
-function Outcome({ reply, exception }: TraceEntry) {
+function Outcome({ reply, refused, exception }: TraceEntry) {
   if (reply === null) return <Badge tone="doubt">No reply</Badge>;
-  return exception ? <Badge tone="bad">Exception {exception}</Badge> : <span class="muted">OK</span>;
+  if (!refused) return <span class="muted">OK</span>;
+  return <Badge tone="bad">{exception ? `Exception ${exception}` : 'Refused'}</Badge>;
 }
 
 const COLUMNS: Column<TraceEntry>[] = [
@@ -29,9 +30,10 @@ const COLUMNS: Column<TraceEntry>[] = [
   { title: 'From', width: 100, class: 'muted', cell: ({ origin }) => ORIGINS[origin] },
   { title: 'Unit ID', width: 64, class: 'mono right', cell: ({ unit }) => unit },
   { title: 'FC', width: 44, class: 'mono right', cell: ({ functionCode }) => functionCode },
+  { title: 'Operation', width: 180, cell: ({ operation }) => operation },
   { title: 'Request', class: 'mono', cell: ({ request }) => request },
-  { title: 'Outcome', width: 124, cell: Outcome },
-  { title: 'Reply', class: 'mono', cell: ({ reply }) => reply },
+  { title: 'Outcome', width: 116, cell: Outcome },
+  { title: 'Reply', class: 'mono reply', cell: ({ reply }) => reply },
 ];
 
 const wholeNumber = (text: string): number | undefined => (/^\d+$/.test(text.trim()) ? Number(text) : undefined);

@@ -77,7 +77,7 @@ export function Module({ module, onChoose }: { module: ModuleView; onChoose(desi
   const ofType = (type: string) => channels.filter((channel) => channel.type === type && !channel.auxiliary);
   const groups = TYPES.map(ofType).filter((group) => group.length > 0);
   // The series is on the coupler, and the housing has room for three digits.
-  const [, series = '', model = article] = /^(75\d-|ADAM-|KL)(.+)$/.exec(article) ?? [];
+  const [, series = '', model = article] = /^(75\d-|ADAM-|KL|[AD][IO]_)(.+)$/.exec(article) ?? [];
   return (
     <li class="module" aria-label={`Slot ${slot}: ${article}`} title={`Slot ${slot}: ${article}, ${description}`}>
       <span class="article">

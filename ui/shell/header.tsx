@@ -8,7 +8,7 @@ import { switchTheme } from './theme.ts';
 
 export function Header({ page }: { page: Page }) {
   const store = useStore();
-  const { name, nodes, mode } = useBench();
+  const { name, nodes } = useBench();
   const node = useNode()?.name;
   const { username, role, readOnly } = store.session;
   const logOut = () => store.attempt(call('POST /api/auth/logout').then(store.onLoggedOut));
@@ -36,7 +36,7 @@ export function Header({ page }: { page: Page }) {
           />
         </div>
       )}
-      {(readOnly || mode === 'run') && (
+      {readOnly && (
         <Badge tone="idle" icon="lock">
           {role === 'witness' ? 'Witness' : 'Read-only'}
         </Badge>

@@ -1,9 +1,11 @@
+import { useLayoutEffect } from 'preact/hooks';
 import type { Session } from '../../src/web/api.ts';
 import { call } from '../client.ts';
 import { Button } from '../parts/buttons.tsx';
 import { Field, Form, type Typed } from '../parts/form.tsx';
 
 export function Login({ ended, onSession }: { ended: boolean; onSession(session: Session): void }) {
+  useLayoutEffect(() => document.querySelector('input')!.focus(), []);
   const logIn = async (typed: Typed): Promise<void> =>
     onSession(
       await call('POST /api/auth/login', { body: { username: typed('username'), password: typed('password') } }),

@@ -6,17 +6,14 @@ import { MasterBadge, WatchdogBadge } from './node-badges.tsx';
 
 const PLC_KINDS = { builtin: 'Built-in PLC', external: 'Master', none: 'Master' };
 
-const Clock = () => (
-  <span class="mono" title="Bench time">
-    {formatClock(useCell(useStore().timeMs))}
-  </span>
-);
+const Clock = () => <span title="Bench time">{formatClock(useCell(useStore().timeMs))}</span>;
 
 /** What must not be forgotten, whichever page is open. */
 function Reminders() {
   const { forces = [], faults = [] } = useTopic('overlays') ?? {};
   const { nodes } = useBench();
   const run = useTopic('scenario');
+  const failed = run?.checks.filter(({ verdict }) => verdict === 'FAIL').length ?? 0;
   const recording = useTopic('recording')?.state === 'recording';
   const { chosenNode } = useStore();
   const show = (node: string, page: string): void => {
@@ -46,7 +43,7 @@ function Reminders() {
       {unsaved && (
         <button type="button" onClick={() => show(unsaved.name, '#/config')}>
           <Badge tone="idle" icon="edit">
-            Unsaved configuration
+            Not saved
           </Badge>
         </button>
       )}
@@ -56,9 +53,10 @@ function Reminders() {
         </a>
       )}
       {run && run.state !== 'none' && (
-        <a href="#/scenario" class="clip">
-          {run.name}{' '}
+        <a href="#/scenario" class="run">
+          <span class="clip">{run.name}</span>
           {run.state === 'finished' ? <VerdictBadge verdict={run.verdict!} /> : <Badge tone="busy">Running</Badge>}
+          {run.state === 'running' && failed > 0 && <Badge tone="bad">{failed} failed</Badge>}
         </a>
       )}
     </>
@@ -76,8 +74,8 @@ export function StatusBar() {
       {live ? <Badge tone="good">Live</Badge> : <Badge tone="bad">Disconnected</Badge>}
       {live && <Clock />}
       {node && (
-        <span>
-          {node.device} <span class="mono">{node.listening}</span>
+        <span class="clip" title={node.listening ?? undefined}>
+          {[node.device, node.listening].filter(Boolean).join(' · ')}
         </span>
       )}
       {state && (

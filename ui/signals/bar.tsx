@@ -12,7 +12,8 @@ export function Bar({ item, upright }: { item: ChannelItem; upright?: boolean })
   const click = ({ detail, clientX, clientY, currentTarget }: MouseEvent): void => {
     if (detail === 0) return void store.inspected.set(item);
     const { left, width, bottom, height } = (currentTarget as HTMLElement).getBoundingClientRect();
-    const value = valueAt(analog, upright ? (bottom - clientY) / height : (clientX - left) / width);
+    const place = upright ? (bottom - clientY) / height : (clientX - left) / width;
+    const value = valueAt(analog, place, reading?.[1] ?? 0);
     void store.attempt(store.act(item.key, { action: 'set', value }));
   };
   return (

@@ -11,7 +11,8 @@ import { Marks } from './marks.tsx';
 import { ValueControl } from './value-control.tsx';
 
 const kindOf = ({ place }: Item): string => (place ? (place.channel.auxiliary ? 'data' : place.channel.type) : 'other');
-const KINDS = { di: 'DI', do: 'DO', ai: 'AI', ao: 'AO', data: 'Module data', other: 'Variables' };
+const isOfKind = (item: Item, kind: string): boolean => (kind === 'named' ? item.name !== '' : kindOf(item) === kind);
+const KINDS = { named: 'Named', di: 'DI', do: 'DO', ai: 'AI', ao: 'AO', data: 'Module data', other: 'Variables' };
 
 const Value = ({ item, tabIndex }: { item: Item; tabIndex: number }) => (
   <ValueControl item={item} value={useReading(item.key)?.[0]} tabIndex={tabIndex} />
@@ -66,12 +67,12 @@ interface ChannelListProps {
 export function ChannelList({ node, search, onSearch }: ChannelListProps) {
   const { items } = useLayout();
   const [chosenKind, setKind] = useState('');
-  const here = useMemo(() => items.filter(({ place }) => !place || place.node === node), [items, node]);
-  const kinds = Object.entries(KINDS).filter(([kind]) => here.some((item) => kindOf(item) === kind));
+  const here = useMemo(() => items.filter((item) => item.node === null || item.node === node), [items, node]);
+  const kinds = Object.entries(KINDS).filter(([kind]) => here.some((item) => isOfKind(item, kind)));
   const kind = kinds.some(([each]) => each === chosenKind) ? chosenKind : '';
   const rows = here.filter((item) => {
     const { module, channel } = item.place ?? {};
-    const wanted = kind ? kindOf(item) === kind : kindOf(item) !== 'data' || item.name !== '' || search !== '';
+    const wanted = kind ? isOfKind(item, kind) : kindOf(item) !== 'data' || item.name !== '' || search !== '';
     return wanted && matches(search, item.title, module?.article, channel?.address.manual);
   });
   const tools = (

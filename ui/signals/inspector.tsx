@@ -29,7 +29,9 @@ function Action({ item, verb, action, children }: ActionProps) {
 }
 
 function describePlace({ module, channel: { address, analog } }: Place): string {
-  const range = analog?.range.map((counts) => formatNumber(inUnits(analog, counts))).join(' to ');
+  const range = analog?.unbounded
+    ? ''
+    : analog?.range.map((counts) => formatNumber(inUnits(analog, counts))).join(' to ');
   const where = `${module.article} · unit ${address.unit} · ${address.table} ${address.wire} (${address.manual})`;
   return range ? `${where} · range ${range}` : where;
 }
@@ -48,12 +50,12 @@ function Actions({ item }: { item: Item }) {
       <div class="inspector-head">
         <div class="row">
           <span class="lane-value">{formatValue(reading?.[0], item)}</span>
-          <Marks item={item} />
           <span class="grow" />
           <Button onClick={() => (trended ? trends.remove(item.key) : trends.add(item.key))}>
             {trended ? 'Remove from trends' : 'Add to trends'}
           </Button>
         </div>
+        <Marks item={item} />
         {item.place && <p class="muted">{describePlace(item.place)}</p>}
       </div>
       <Action item={item} verb="Set" action={(typed) => ({ action: 'set', value: value(typed) })}>

@@ -28,7 +28,9 @@ export function useNode(): NodeSummary | undefined {
 export function useLocked(): boolean {
   const { session, link } = useStore();
   const { mode } = useBench();
-  return useCell(link) !== 'live' || session.readOnly || mode === 'run';
+  // Under `run`, a hand is wanted only where a prompt asks for one.
+  const asked = Boolean(useTopic('prompts')?.length);
+  return useCell(link) !== 'live' || session.readOnly || (mode === 'run' && !asked);
 }
 
 export interface Resource<Data> {

@@ -11,6 +11,8 @@ export interface Item {
   input: boolean;
   unit: string | null;
   owner: string | null;
+  /** Null for what belongs to the whole bench. */
+  node: string | null;
   place?: Place;
 }
 
@@ -43,6 +45,7 @@ function channelItem(place: Place): Item {
     input: type === 'di' || type === 'ai',
     unit: analog?.unit ?? null,
     owner,
+    node: place.node,
     place,
   };
 }

@@ -64,7 +64,7 @@ export type PointRow = { name: string } & Record<string, unknown>;
 export interface NodeSummary {
   name: string;
   device: string;
-  /** `HOST:PORT`, if it listens. */
+  /** Such as `Modbus TCP 127.0.0.1:502`; commas part several. */
   listening: string | null;
   /** The configuration pages that apply to it. */
   pages: ('modules' | 'coupler' | 'network' | 'mapping' | 'points')[];

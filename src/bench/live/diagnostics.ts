@@ -22,5 +22,6 @@ export function diagnosticsOf({ door }: RackNode, linkTimeout: Microseconds): Di
     statistics: group('stats.'),
     diagnosis: group('diagnosis.'),
     led: group('led.'),
+    counters: Object.fromEntries([...door.counters].map(([protocol, counts]) => [protocol, { ...counts }])),
   };
 }

@@ -6,7 +6,7 @@ import type { BenchChannel } from './channels.ts';
 import type { ChannelView, ModuleView, NodeView, SignalView } from './views.ts';
 
 function channelView({ key, channel, point, scaling }: BenchChannel, { signals }: Bench): ChannelView {
-  const { code, type, module, index, auxiliary, name = null, wire } = channel;
+  const { code, type, module, index, auxiliary, name = null, wire, unbounded } = channel;
   const signal = point?.signal;
   const table = tableOf(wire.functionCode);
   const [min, max] = channel.displayRange;
@@ -20,7 +20,13 @@ function channelView({ key, channel, point, scaling }: BenchChannel, { signals }
       manual: referenceOf(table, wire.address),
     },
     analog: scaling
-      ? { unit: signal?.unit ?? channel.unit ?? null, scale: scaling.scale, offset: scaling.offset, range: [min, max] }
+      ? {
+          unit: signal?.unit ?? channel.unit ?? null,
+          scale: scaling.scale,
+          offset: scaling.offset,
+          range: [min, max],
+          ...(unbounded && { unbounded }),
+        }
       : null,
     owner: channel.computed ? 'its module' : (signal?.driver ?? null),
   };
@@ -41,8 +47,15 @@ export function nodeView(node: RackNode, channels: readonly BenchChannel[], benc
   return { name: node.name, device, modules };
 }
 
-export const signalViews = ({ signals }: Bench): SignalView[] =>
-  [...signals.declared.values()].map(({ name, role, digital, unit = null, driver = null }) => ({
-    ...{ name, role, digital, unit },
-    owner: driver,
-  }));
+export function signalViews({ signals, rack }: Bench): SignalView[] {
+  const nodeOfPair = new Map(
+    rack.nodes.flatMap(({ name, definition }) =>
+      definition.pairs.map((pair) => [signals.get(`${name}.${pair.name}`), name]),
+    ),
+  );
+  return [...signals.declared.values()].map((signal) => {
+    const { name, role, digital, unit = null, driver = null } = signal;
+    const node = nodeOfPair.get(signal) ?? null;
+    return { name, role, digital, unit, node, owner: node ? 'its two commands' : driver };
+  });
+}

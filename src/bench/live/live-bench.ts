@@ -71,7 +71,7 @@ export class LiveBench {
     this.parts = all.map((node, index) => {
       const changes = new Reconfigurer(node, stores[index]!, around);
       const pages = new Configuration(changes, {
-        endpoint: () => listeners.all.find((each) => each.node === node.name)?.where ?? null,
+        endpoint: () => listeners.endpointsOf(node.name),
         dedicated,
       });
       return { name: node.name, changes, pages };

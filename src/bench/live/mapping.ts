@@ -4,6 +4,19 @@ import { hex } from '../../io/hex.ts';
 import type { RackNode } from '../rack.ts';
 import type { CatalogueEntry, MappingView, ModulesView } from './config-views.ts';
 
+/** One row for each range, also where reading and writing reach different things. */
+function areasOf({ profile }: RackNode['definition']): MappingView['areas'] {
+  const rows = new Map<string, MappingView['areas'][number]>();
+  for (const { data, first, last, access, content } of profile.areas) {
+    const range = `${hex(first)}-${hex(last)}`;
+    const row = rows.get(data + range) ?? { access: data, range, read: '', write: '' };
+    if (access.includes('read')) row.read = row.read ? `${row.read}; else ${content}` : content;
+    if (access.includes('write')) row.write = content;
+    rows.set(data + range, row);
+  }
+  return [...rows.values()];
+}
+
 export function mappingOf({ definition, door }: RackNode): MappingView {
   const orNull = ({ input, output, readBack }: Record<'input' | 'output' | 'readBack', string>) => ({
     input: input || null,
@@ -16,12 +29,7 @@ export function mappingOf({ definition, door }: RackNode): MappingView {
       words: orNull(words),
       bits: orNull(bits),
     })),
-    areas: definition.profile.areas.map(({ data, first, last, access, content }) => ({
-      access: data,
-      range: `${hex(first)}-${hex(last)}`,
-      read: access.includes('read') ? content : '',
-      write: access.includes('write') ? content : '',
-    })),
+    areas: areasOf(definition),
   };
 }
 

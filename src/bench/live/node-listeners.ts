@@ -22,6 +22,11 @@ export class NodeListeners {
     return this.listeners?.listening ?? [];
   }
 
+  endpointsOf(name: string): string | null {
+    const own = this.all.filter(({ node }) => node === name);
+    return own.map(({ protocol, where }) => `${protocol} ${where}`).join(', ') || null;
+  }
+
   async open(): Promise<void> {
     const { nodes, host, hosts } = this;
     for (const { name, address } of this.dedicated ? nodes.all : []) hosts.set(name, address);

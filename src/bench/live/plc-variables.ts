@@ -2,6 +2,7 @@ import { formatValue } from '../../core/signals.ts';
 import type { PlcVariable, ProgramInstance } from '../../st/index.ts';
 import type { PlcVariablesView } from './views.ts';
 
+const REAL_DIGITS = 7;
 const MOST_SHOWN = 500;
 /** A program may hold an array of millions. Any element can still be read and set by its path. */
 const MOST_SEARCHED = 50_000;
@@ -10,7 +11,8 @@ function textOf({ digital, enumValues }: PlcVariable, type: string, value: numbe
   if (digital) return value ? 'TRUE' : 'FALSE';
   const member = [...(enumValues ?? [])].find(([, each]) => each === value);
   const unit = /^L?TIME$/.test(type) ? 'ms' : undefined;
-  return member?.[0] ?? formatValue({ name: '', role: 'plc', digital, unit }, value);
+  const shown = type === 'REAL' ? Number(value.toPrecision(REAL_DIGITS)) : value;
+  return member?.[0] ?? formatValue({ name: '', role: 'plc', digital, unit }, shown);
 }
 
 /** The variables of the built-in PLC, listed on first use. */

@@ -1,8 +1,9 @@
 import { type Microseconds, toMs } from '../../core/clock.ts';
 import { Outcome, Transaction } from '../../io/transaction.ts';
-import { exceptionCode, traceLines } from '../../protocols/modbus/index.ts';
+import { exceptionCode, functionName } from '../../protocols/modbus/index.ts';
 import type { Bench } from '../bench.ts';
 import type { RackNode } from '../rack.ts';
+import { trafficLines } from '../traffic-lines.ts';
 import { tap } from './registers.ts';
 import type { TraceEntry, TraceQuery, TraceView } from './views.ts';
 
@@ -23,6 +24,7 @@ class Slot {
     const { request } = this;
     this.origin = from.origin;
     request.id = from.id;
+    request.via = from.via;
     request.unit = from.unit;
     request.functionCode = from.functionCode;
     request.readAddress = from.readAddress;
@@ -38,24 +40,29 @@ class Slot {
     const kinds = { exceptions: this.outcome !== Outcome.Ok, writes: request.writeCount, reads: request.readCount };
     if (only && !kinds[only]) return false;
     if (node !== undefined && node !== this.node.name) return false;
+    if (request.via) return functionCode === undefined && unit === undefined;
     return (functionCode ?? request.functionCode) === request.functionCode && (unit ?? request.unit) === request.unit;
   }
 
-  decode(): TraceEntry {
+  /** Undefined unless its lines hold `search`. */
+  decode(search: string): TraceEntry | undefined {
     const { sequence, origin, node, outcome } = this;
-    const { unit, functionCode } = this.request;
-    const [request = '', reply = null] = traceLines(this.request, outcome, node.door.device);
-    const exception = exceptionCode(outcome) || null;
+    const { via, unit, functionCode } = this.request;
+    const lines = trafficLines(this.request, outcome, node.door.device);
+    if (!lines.join('\n').toLowerCase().includes(search)) return undefined;
+    const [request = '', reply = null] = lines.map((line) => line.replace(/^[^:]*(: )?/, ''));
     return {
       sequence,
       timeMs: toMs(this.time),
       node: node.name,
       origin,
-      unit,
-      functionCode,
+      operation: via?.protocol ?? functionName(functionCode),
+      unit: via ? null : unit,
+      functionCode: via ? null : functionCode,
       request,
       reply,
-      exception,
+      refused: outcome !== Outcome.Ok && outcome !== Outcome.Pending,
+      exception: via ? null : exceptionCode(outcome) || null,
     };
   }
 }
@@ -102,8 +109,8 @@ export class TrafficTrace {
     const entries: TraceEntry[] = [];
     for (const slot of newestFirst) {
       if (entries.length >= limit) break;
-      const entry = slot.decode();
-      if (`${entry.request}\n${entry.reply ?? ''}`.toLowerCase().includes(search)) entries.push(entry);
+      const entry = slot.decode(search);
+      if (entry) entries.push(entry);
     }
     return { entries: entries.reverse(), last: this.last };
   }

@@ -31,8 +31,8 @@ export interface ChannelView {
   name: string | null;
   alias: string | null;
   address: { unit: number; table: 'coil' | 'discrete' | 'input' | 'holding'; wire: number; manual: string };
-  /** Analog only. Its value is counts x scale + offset; `range` is in counts. */
-  analog: { unit: string | null; scale: number; offset: number; range: DisplayRange } | null;
+  /** Analog only. Its value is counts x scale + offset; `range` is in counts, and no limit if `unbounded`. */
+  analog: { unit: string | null; scale: number; offset: number; range: DisplayRange; unbounded?: true } | null;
   /** What drives it, if a hand may not: `plugin tank`, `the scenario's steps`. */
   owner: string | null;
 }
@@ -44,6 +44,8 @@ export interface SignalView {
   digital: boolean;
   unit: string | null;
   owner: string | null;
+  /** Of an on/off pair. */
+  node: string | null;
 }
 
 /**
@@ -70,6 +72,8 @@ export interface DiagnosticsView {
   statistics: Record<string, number> | null;
   diagnosis: { module: number; channel: number; value: number } | null;
   led: { code: number; argument: number } | null;
+  /** Of each protocol that has its own, such as `comli`. */
+  counters: Record<string, Record<string, number>>;
 }
 
 export interface TraceEntry {
@@ -77,11 +81,15 @@ export interface TraceEntry {
   timeMs: number;
   node: string;
   origin: 'network' | 'builtin' | 'bench';
-  unit: number;
-  functionCode: number;
-  /** Decoded, as `-v` prints them. `reply` is null if there was none. */
+  /** The name of a Modbus function, or `PROFINET` or `COMLI`. */
+  operation: string;
+  /** These two and `exception` are null for another protocol than Modbus. */
+  unit: number | null;
+  functionCode: number | null;
+  /** Decoded, as the event log has them after their headings. `reply` is null if there was none. */
   request: string;
   reply: string | null;
+  refused: boolean;
   exception: number | null;
 }
 

@@ -11,7 +11,7 @@ export interface KeyboardOptions {
   readonly via: string;
 }
 
-/** Puts prompts to the person at a terminal, and takes their answers: `yes`, or `no Anna Berg`. */
+/** Puts prompts to the person at a terminal, and takes their answers: `yes`, or `no Site engineer`. */
 export class Keyboard {
   private desk: PromptDesk | undefined;
   private leaveDesk: (() => void) | undefined;

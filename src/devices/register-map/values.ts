@@ -7,10 +7,12 @@ import { Scaling, spanning } from '../../io/scaling.ts';
 import type { Point } from './points.ts';
 
 /** A float has no natural ends for its bar. */
-const FLOAT_BAR = [0, 100] as const;
+const FLOAT_BAR = { displayRange: [0, 100], unbounded: true } as const;
 
 /** How a point's value lies in its registers. */
-export function valueTraits({ spec }: Point): Pick<Channel, 'format' | 'displayRange' | 'encoding' | 'scaling'> {
+export function valueTraits({
+  spec,
+}: Point): Pick<Channel, 'format' | 'displayRange' | 'unbounded' | 'encoding' | 'scaling'> {
   const { type, format: name = 'int16', order = 'ABCD', length, scale, offset, range, raw_range } = spec;
   if (isDigital(type)) return { format: plainFormat(true), displayRange: [0, 1] };
   const words = length ?? wordsOfNumber(name);
@@ -21,7 +23,8 @@ export function valueTraits({ spec }: Point): Pick<Channel, 'format' | 'displayR
   const byFactor = (scale ?? offset) === undefined ? undefined : { scale: scale ?? 1, offset: offset ?? 0 };
   return {
     format,
-    displayRange: isFloat && !raw_range && !range ? FLOAT_BAR : [Math.min(low, high), Math.max(low, high)],
+    displayRange: [Math.min(low, high), Math.max(low, high)],
+    ...(isFloat && !raw_range && !range && FLOAT_BAR),
     encoding: isPlainWord ? undefined : { format: name, order, words },
     scaling: range ? { ...spanning(format.span, range), byRange: true } : byFactor,
   };

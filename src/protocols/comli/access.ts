@@ -1,6 +1,6 @@
 import { isInput } from '../../io/channel.ts';
 import type { Device } from '../../io/device.ts';
-import { addressesBits, FunctionCode, Transaction, valueRead } from '../../io/transaction.ts';
+import { addressesBits, FunctionCode, Transaction, valueRead, viaOf } from '../../io/transaction.ts';
 import type { Cell } from './map.ts';
 
 /** A cell, and which bit or word of a transaction it is. */
@@ -42,6 +42,10 @@ export class Access {
     const end = span.address + span.bits;
     this.cells = map.filter(({ address, bits }) => address < end && address + bits > span.address);
     for (const cell of this.cells) this.add(cell);
+    for (const { transaction, places } of this.runs) {
+      const inOrder = places.toSorted((a, b) => a.index - b.index).map(({ cell }) => cell);
+      transaction.via = viaOf('COMLI', inOrder);
+    }
     this.transactions = this.runs.map(({ transaction }) => transaction);
   }
 

@@ -11,7 +11,7 @@ function heading({ id, unit, functionCode }: Transaction): string {
 }
 
 /** Bits are listed in address order, in groups of eight. */
-function values(words: Uint16Array, count: number, bits: boolean): string {
+export function valuesText(words: Uint16Array, count: number, bits: boolean): string {
   let text = '';
   for (let index = 0; index < count; index++) {
     if (index > 0 && (!bits || index % 8 === 0)) text += ' ';
@@ -31,7 +31,7 @@ function requestDetails(request: Transaction, device: Device): string[] {
     const operands =
       functionCode === FunctionCode.MaskWriteRegister
         ? `AND ${hex(written[0]!)} OR ${hex(written[1]!)}`
-        : `= ${values(written, writeCount, bits)}`;
+        : `= ${valuesText(written, writeCount, bits)}`;
     details.push(`write ${place(writeAddress, writeCount, true)} ${operands}`);
   }
   if (readCount > 0) details.push(`read ${place(readAddress, readCount, false)}`);
@@ -41,7 +41,7 @@ function requestDetails(request: Transaction, device: Device): string[] {
 function replyDetails({ functionCode, read, readCount }: Transaction): string {
   if (functionCode === FunctionCode.Diagnostics) return hex(read[0]!);
   if (functionCode === FunctionCode.GetCommEventCounter) return `status ${hex(read[0]!)}, ${read[1]} events`;
-  return readCount > 0 ? values(read, readCount, addressesBits(functionCode)) : 'done';
+  return readCount > 0 ? valuesText(read, readCount, addressesBits(functionCode)) : 'done';
 }
 
 export function exceptionLine(request: Transaction, outcome: Outcome): string {

@@ -1,5 +1,5 @@
 import type { DeviceLimits } from '../../io/device.ts';
-import { addressesBits, Transaction, valueRead } from '../../io/transaction.ts';
+import { addressesBits, Transaction, valueRead, viaOf } from '../../io/transaction.ts';
 import type { Cell, Side } from './submodules.ts';
 
 /** One side of a submodule, and where it starts in its frame. */
@@ -39,7 +39,12 @@ export class Transfer<Owner> {
     const extent = this.writes
       ? { writeAddress: address, writeCount: count }
       : { readAddress: address, readCount: count };
-    this.requests[origin] ??= new Transaction(origin, { unit, functionCode, ...extent });
+    this.requests[origin] ??= new Transaction(origin, {
+      unit,
+      functionCode,
+      ...extent,
+      via: viaOf('PROFINET', this.cells),
+    });
     return this.requests[origin];
   }
 

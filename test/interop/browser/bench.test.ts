@@ -20,27 +20,27 @@ import {
 const serve = inChromium();
 
 test('diagnostics are live, the statistics reset, and the trace filters', async () => {
-  const page = await (await serve()).open('diagnostics');
+  const [page, other] = await (await serve()).openTwo('diagnostics');
   const master = await masterOf(page);
   expect(await fact(page, 'Watchdog')).toBe('inactive');
   await expect(master.read('holding', 0x5000)).rejects.toThrow('Illegal data address');
   await master.write('holding', 0x1000, 6000);
   await master.write('holding', 0x1003, 1);
   await eventually(() => fact(page, 'Watchdog')).toBe('running');
-  expect(await fact(page, 'Bad address')).toBe('1');
+  await eventually(() => fact(other, 'Bad address')).toBe('1');
 
   await button(card(page, 'Statistics'), 'Reset').click();
-  await eventually(() => fact(page, 'Bad address')).toBe('0');
+  for (const each of [page, other]) await eventually(() => fact(each, 'Bad address')).toBe('0');
   expect(await master.read('holding', 0x1029, 8)).toEqual(Array(8).fill(0));
 
   await goTo(page, 'Traffic');
-  const traffic = () => rowsOf(page, 'Transactions', 'From', 'FC', 'Outcome');
+  const traffic = () => rowsOf(page, 'Transactions', 'From', 'FC', 'Outcome', 'Reply');
   await eventually(async () => (await traffic()).length).toBeGreaterThan(3);
   await page.getByText('Exceptions', { exact: true }).click();
-  await eventually(traffic).toEqual([['network', '3', 'Exception 2']]);
+  await eventually(traffic).toEqual([['network', '3', 'Exception 2', expect.stringContaining('BadAddress')]]);
   await page.getByText('All', { exact: true }).click();
   await page.getByRole('searchbox').fill('0x1003');
-  await eventually(traffic).toEqual([['network', '6', 'OK']]);
+  await eventually(traffic).toEqual([['network', '6', 'OK', 'done']]);
 });
 
 test('faults of the node, the wire and a sensor are injected and cleared', async () => {
@@ -49,7 +49,10 @@ test('faults of the node, the wire and a sensor are injected and cleared', async
   const form = card(page, 'Inject a fault');
   const inject = async (type: string, fields: Record<string, string>) => {
     await form.getByLabel('Fault', { exact: true }).selectOption(type);
-    for (const [name, text] of Object.entries(fields)) await form.locator(`[name="${name}"]`).fill(text);
+    for (const [name, text] of Object.entries(fields)) {
+      const control = form.locator(`[name="${name}"]`);
+      await (type === 'exception' ? control.selectOption(text) : control.fill(text));
+    }
     await form.getByRole('button').click();
     await page.getByRole('table', { name: 'Faults' }).getByText(type, { exact: true }).waitFor();
   };
@@ -75,19 +78,25 @@ test('faults of the node, the wire and a sensor are injected and cleared', async
 });
 
 test("the built-in PLC's variables are watched and set", async () => {
-  const control = FOLLOWER.replace('delay : TON;', 'delay : TON; bias : INT;').replace(':= level', ':= level + bias');
+  const control = FOLLOWER.replace('delay : TON;', 'delay : TON; bias : INT; share : REAL := 0.4;').replace(
+    ':= level',
+    ':= level + bias',
+  );
   const page = await (
     await serve({ 'plant.yaml': BENCH, 'control.st': control }, ['serve', '--scenario', 'plant.yaml'])
   ).open('plc');
   await enter(field(page, 'Main.bias'), '42');
   await page.getByRole('searchbox').fill('speed');
   await eventually(() => rowsOf(page, 'Variables', 'Variable', 'Type', 'Value')).toEqual([['Main.speed', 'INT', '42']]);
+  await page.getByRole('searchbox').fill('share');
+  await eventually(() => rowsOf(page, 'Variables', 'Value')).toEqual([['0.4']]);
 });
 
 test('a wrong password is refused, and a witness watches but changes nothing', async () => {
   const served = await serve();
   const witness = await served.visit();
-  await field(witness, 'User name').fill('witness');
+  await field(witness, 'User name').waitFor();
+  await witness.keyboard.type('witness');
   await enter(witness.getByLabel('Password'), 'wrong');
   await alert(witness, /password/).waitFor();
   await logIn(witness, 'witness');
@@ -140,7 +149,7 @@ test('names and labels stay text on every page', async () => {
   const page = await (
     await serve(
       {
-        'node.yaml': `{ name: ${text}, modules: [{ article: AI_2, names: [${text}] }] }`,
+        'node.yaml': `{ name: ${text}, modules: [{ article: AI_2, names: [level] }] }`,
         'test.yaml': `
           name: ${text}
           description: ${text}
@@ -162,6 +171,10 @@ test('names and labels stay text on every page', async () => {
     expect(await page.locator('#made, img[src="x"]').count()).toBe(0);
   }
   await goTo(page, 'Configuration', 'Names and ranges');
-  expect(await field(page, 'Name of AI0.0').inputValue()).toBe(markup);
+  await button(page, 'No, fail the step').click();
+  await statusBar(page).getByText('FAIL').waitFor();
+  await enter(field(page, 'Name of AI0.0'), markup);
+  await alert(page, markup).waitFor();
+  expect(await page.locator('#made, img[src="x"]').count()).toBe(0);
   expect(await page.title()).toContain(markup);
 });

@@ -31,7 +31,7 @@ async function confirm(page: Page, label: string): Promise<void> {
 
 test('modules are dragged, moved, inserted and removed, and a master and another browser follow', async () => {
   const served = await serve();
-  const [page, other] = await Promise.all([served.open('config'), served.open('config/mapping')]);
+  const [page, other] = await served.openTwo('config', 'config/mapping');
   const master = await masterOf(page);
   const row = (article: string) => page.getByRole('row', { name: article });
   expect(await master.read('holding', 0x1022, 4)).toEqual([32, 32, 8, 24]);
@@ -46,28 +46,52 @@ test('modules are dragged, moved, inserted and removed, and a master and another
   await button(page, 'Remove AO_2 in slot 3').click();
   await eventually(() => fact(page, 'Analog outputs')).toBe('0 bits');
   await page.getByLabel('Module', { exact: true }).selectOption('750-455');
+  expect(await page.getByLabel('Place').locator(':checked').innerText()).toBe('Before slot 4 (750-600)');
   await page.getByLabel('Place').selectOption('2');
   await button(page, 'Insert').click();
   await eventually(() => articles(page)).toBe('DI_16 750-430 750-455 AI_2 750-530 750-600');
-  expect(await card(page, 'Reconfiguration log').getByRole('listitem').count()).toBe(5);
+  await eventually(() => card(page, 'Reconfiguration log').getByRole('listitem').count()).toBe(5);
   expect(await master.read('holding', 0x1022, 4)).toEqual([0, 96, 8, 24]);
   expect((await master.read('holding', 0x2030, 4))[3]).toBe(455);
   await eventually(() => rowsOf(other, 'Mapping', 'Article', 'Bits in (RO)')).toContainEqual(['750-430', '16-23']);
 
-  await statusBar(other).getByText('Unsaved configuration').waitFor();
+  await statusBar(other).getByText('Not saved').waitFor();
   await button(page, 'SAVE CONFIG').click();
-  await statusBar(other).getByText('Unsaved configuration').waitFor({ state: 'detached' });
+  await statusBar(other).getByText('Not saved').waitFor({ state: 'detached' });
   expect(served.project.read('node.yaml')).toMatch(/# The cabinet by the door.*DI_16.*750-430.*750-455/s);
   await goTo(other, 'Overview');
   await toggle(other, 'DI1.0 start').click();
   await eventually(() => master.read('discrete', 16)).toEqual([1]);
 });
 
-test('an alias that loses its module is reported', async () => {
-  const plant = { 'plant.yaml': 'node: node.yaml\ninputs: { door: { type: di, module: 1, channel: 9 } }' };
-  const page = await (await serve(plant, ['serve', '--scenario', 'plant.yaml'])).open('config');
+test('an alias by module stays, one by pool shifts, and one that loses its module is reported', async () => {
+  const plant = {
+    'plant.yaml': `
+      node: node.yaml
+      inputs:
+        door: { type: di, module: 1, channel: 9 }
+        gate: { type: di, channel: 10 }
+      `,
+  };
+  const [page, other] = await (await serve(plant, ['serve', '--scenario', 'plant.yaml'])).openTwo('config', '');
+  const aliases = async () =>
+    (await rowsOf(other, 'Channels', 'Name', 'Code', 'Module')).filter(([name]) => /door|gate/.test(name!)).join(' ');
+  const insert = async (article: string, slot: number) => {
+    await page.getByLabel('Module', { exact: true }).selectOption(article);
+    await page.getByLabel('Place').selectOption(String(slot));
+    await button(page, 'Insert').click();
+    await button(page, `Remove ${article} in slot ${slot}`).waitFor();
+  };
+  await other.getByText('Named', { exact: true }).click();
+  await eventually(aliases).toBe('gate,DI1.2,DI_16 door,DI1.9,DI_16');
+
+  await insert('750-402', 0);
+  await button(page, 'Remove 750-430 in slot 1').click();
+  await eventually(aliases).toBe('gate,DI1.6,DI_16 door,DI1.9,DI_16');
+
   await button(page, 'Remove DI_16 in slot 4').click();
   await card(page, 'Modules').getByRole('alert').getByText('door').waitFor();
+  await eventually(aliases).toBe('');
 });
 
 test('names and ranges are edited, exported and imported', async () => {
@@ -79,6 +103,7 @@ test('names and ranges are edited, exported and imported', async () => {
   await enter(field(page, 'Display range of AI0.0'), '-100 to 100');
   await eventually(() => rowsOf(page, 'Names', 'In engineering units')).toEqual([['-100 to 100'], ['0 to 4095']]);
   const exported = await downloadFrom(button(page, 'Export'));
+  expect(exported.name).toMatch(/^rack.*\.json$/);
 
   await confirm(page, 'Factory reset');
   await eventually(() => field(page, 'Display range of AI0.0').inputValue()).toBe('0 to 4095');
@@ -98,7 +123,7 @@ test('names and ranges are edited, exported and imported', async () => {
 
 test('the DIP switch gives the address after a restart, is kept, and is cleared by a factory reset', async () => {
   const served = await serve();
-  const page = await served.open('config/network');
+  const [page, other] = await served.openTwo('config/network', '');
   const addresses = () =>
     Promise.all(['Address in effect', 'Address after a restart'].map((label) => fact(page, label)));
   const flip = async (...poles: number[]) => {
@@ -117,9 +142,10 @@ test('the DIP switch gives the address after a restart, is kept, and is cleared 
   await flip(1, 6);
   expect(await addresses()).toEqual(['127.0.0.1', '192.168.1.33']);
   await page.getByRole('main').getByText('Restart required').waitFor();
+  await statusBar(other).getByText('Restart required').waitFor();
   await confirm(page, 'Restart node');
   await eventually(addresses).toEqual(['192.168.1.33', '192.168.1.33']);
-  expect(await page.getByText('Restart required').count()).toBe(0);
+  for (const each of [page, other]) await eventually(() => each.getByText('Restart required').count()).toBe(0);
 
   await served.process.kill('SIGTERM');
   await served.start();
@@ -134,7 +160,7 @@ test('the DIP switch gives the address after a restart, is kept, and is cleared 
 });
 
 test('the Modbus settings are the registers, with their rules', async () => {
-  const page = await (await serve()).open('config/modbus');
+  const [page, other] = await (await serve()).openTwo('config/modbus', 'diagnostics');
   const master = await masterOf(page);
   const timeout = field(page, 'Timeout (ms)');
 
@@ -148,4 +174,7 @@ test('the Modbus settings are the registers, with their rules', async () => {
   await enter(timeout, '5000');
   await alert(page, 'locked while the watchdog is active').waitFor();
   expect(await master.read('holding', 0x1000)).toEqual([6000]);
+  await eventually(() => fact(other, 'Bad data')).toBe('1');
+  await expect(master.write('holding', 0x1000, 50)).rejects.toThrow('Illegal data value');
+  await eventually(() => fact(other, 'Bad data')).toBe('2');
 });

@@ -56,6 +56,10 @@ test('each node of a bench has its own rail, list and master', async () => {
   const meter = await choose('meter', 'register-map');
   await enter(page.getByRole('textbox', { name: 'voltage' }), '230.5');
   await eventually(() => meter.read('holding', 100, 2)).toEqual([0x8000, 0x4366]);
+  // A float without a range is never out of it.
+  const bar = () => page.locator('.gauge .bar-fill').getAttribute('style');
+  await eventually(bar).toBe('height: 23.1%;');
+  expect(await page.getByText('Over range').count()).toBe(0);
 
   await goTo(page, 'Diagnostics');
   await eventually(() => rowsOf(page, 'Nodes', 'Node', 'Device')).toEqual([

@@ -31,7 +31,7 @@ const onRail = (page: Page, name: string | RegExp): Locator =>
 const boxOf = async (locator: Locator) => (await locator.boundingBox())!;
 
 test('the list and the rail show the node as configured', async () => {
-  const page = await (await serve()).open();
+  const [page, other] = await (await serve()).openTwo();
   const slots = await page.locator('.module').evaluateAll((modules) => modules.map((module) => module.ariaLabel));
   expect(slots).toEqual(
     ['750-430', '750-530', 'AI_2', 'AO_2', 'DI_16', '750-600'].map((article, slot) => `Slot ${slot}: ${article}`),
@@ -43,6 +43,13 @@ test('the list and the rail show the node as configured', async () => {
     ['DI0.0', 'start', '750-430', 'discrete', '0', '10001'],
     ['DI0.1', 'stop', '750-430', 'discrete', '1', '10002'],
     ['DI0.2', 'DI 2', '750-430', 'discrete', '2', '10003'],
+  ]);
+  await other.getByText('Named', { exact: true }).click();
+  await eventually(() => rowsOf(other, 'Channels', 'Code', 'Name', 'Wire')).toEqual([
+    ['DI0.0', 'start', '0'],
+    ['DI0.1', 'stop', '1'],
+    ['DO0.0', 'pump', '0'],
+    ['AI0.0', 'level', '0'],
   ]);
   await page.getByRole('searchbox').fill('LEVEL');
   await eventually(listed).toEqual([['AI0.0', 'level', 'AI_2', 'input', '0', '30001']]);
@@ -101,13 +108,14 @@ test('two browsers and a master agree, whichever of them writes', async () => {
 });
 
 test('analog values are entered in engineering units, or by a click on a bar', async () => {
-  const page = await (await serve(SCALED, ARGS)).open();
+  const [page, other] = await (await serve(SCALED, ARGS)).openTwo();
   const master = await masterOf(page);
   const depth = field(page, 'AI0.1 depth');
   const counts = async (address: number) => (await master.read('input', address))[0]!;
 
   await enter(depth, '110,5');
   await eventually(() => counts(1)).toBe(201);
+  await eventually(() => field(other, 'AI0.1 depth').inputValue()).toBe('110.5');
   for (const [typed, refusal] of [
     ['1,000', 'can be read in two ways'],
     ['deep', 'is not a number'],
@@ -167,7 +175,7 @@ test('pulse, ramp and force reach the master, and the trend draws them', async (
 
   await goTo(page, 'Trends');
   const lane = card(page, 'AI0.0 level');
-  expect(await lane.locator('.lane-value').innerText()).toBe('3000');
+  await eventually(() => lane.locator('.lane-value').innerText()).toBe('3000');
   const hasLines = (canvas: HTMLCanvasElement) => {
     const pixels = new Uint32Array(
       canvas.getContext('2d')!.getImageData(0, 0, canvas.width || 1, canvas.height || 1).data.buffer,

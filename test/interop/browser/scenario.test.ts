@@ -54,7 +54,7 @@ const verdictOf = (page: Page): Promise<string> => card(page, 'Run').getByRole('
 
 test('a running scenario keeps its signals and its modules, and an abort is an ERROR', async () => {
   const served = await serve(FILES, ARGS);
-  const [page, other] = await Promise.all([served.open(), served.open()]);
+  const [page, other] = await served.openTwo();
   await start(page, 'long');
   await eventually(() => rowsOf(page, 'Checks', 'Verdict', 'Check')).toEqual([['PASS', 'the valve opens']]);
   await eventually(() => card(page, 'Run').innerText()).toMatch(/Current step .*long\.yaml:6/);
@@ -98,6 +98,24 @@ test('a prompt shows on every page of every browser, and the answer goes into th
   await eventually(() => verdictOf(witness)).toBe('FAIL');
 });
 
+test('under run, a value can be set while a prompt asks for it, and at no other time', async () => {
+  const asking = `
+    node: node.yaml
+    plc: none
+    sequence:
+      - { prompt: Fill the tank, until: { level: '> 100' }, timeout: 1h }
+      - assert: { level: 200, for: 1h }
+    `;
+  const served = await serve({ 'fill.yaml': asking }, ['run', 'fill.yaml', '--real-time']);
+  const page = await served.open();
+  await card(page, 'Prompt').waitFor();
+  await enter(field(page, 'AI0.0 level'), '200');
+  await card(page, 'Prompt').waitFor({ state: 'detached' });
+  expect(await field(page, 'AI0.0 level').isEditable()).toBe(false);
+  await goTo(page, 'Scenario');
+  await eventually(() => rowsOf(page, 'Checks', 'Verdict', 'Check')).toEqual([['PASS', 'Fill the tank']]);
+});
+
 test('what is done by hand downloads as a scenario that passes', async () => {
   const served = await serve(FILES, ARGS);
   const page = await served.open('scenario');
@@ -111,6 +129,7 @@ test('what is done by hand downloads as a scenario that passes', async () => {
   await button(page, 'Start recording').waitFor();
 
   const { name, text } = await downloadFrom(button(page, 'Download scenario'));
+  expect(name).toBe('recording.yaml');
   writeFileSync(served.project.path(name), text);
   const { verdict, checks } = await served.project.run({}, name);
   expect(verdict).toBe('PASS');

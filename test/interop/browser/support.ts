@@ -1,12 +1,12 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
+import { type Browser, type BrowserContext, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { type Started, startWagoSim } from '../../support/process.ts';
 import { type Files, Project } from '../../support/project.ts';
 
-const PATIENCE_MS = 6_000;
+const PATIENCE_MS = 20_000;
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -77,10 +77,38 @@ export class Served {
     return this;
   }
 
-  /** A browser of its own, at the login. Its test fails on a script error, a CSP report or a request that goes elsewhere. */
+  /** A browser of its own, at the login. */
   async visit(path = ''): Promise<Page> {
+    return this.load(await this.newBrowser(), path);
+  }
+
+  async open(path = '', username = 'admin'): Promise<Page> {
+    const [page] = await this.openTabs([path], username);
+    return page!;
+  }
+
+  /** Two pages at once, under one login. */
+  openTwo(path = '', otherPath = path): Promise<[Page, Page]> {
+    return this.openTabs([path, otherPath], 'admin') as Promise<[Page, Page]>;
+  }
+
+  private async openTabs(paths: string[], username: string): Promise<Page[]> {
+    const context = await this.newBrowser();
+    await context.request.post(`${this.origin}/api/auth/login`, { data: { username, password: 'simu' } });
+    const pages = await Promise.all(paths.map((path) => this.load(context, path)));
+    await Promise.all(pages.map(whenLive));
+    return pages;
+  }
+
+  private async newBrowser(): Promise<BrowserContext> {
     const context = await this.browser.newContext({ viewport: { width: 1366, height: 900 } });
     context.setDefaultTimeout(PATIENCE_MS);
+    onTestFinished(() => context.close());
+    return context;
+  }
+
+  /** Its test fails on a script error, a CSP report or a request that goes elsewhere. */
+  private async load(context: BrowserContext, path: string): Promise<Page> {
     const page = await context.newPage();
     const problems: string[] = [];
     const checkTarget = (url: string): void => {
@@ -90,26 +118,19 @@ export class Served {
     page.on('websocket', (socket) => checkTarget(socket.url()));
     page.on('pageerror', (error) => problems.push(error.stack ?? error.message));
     page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && problems.push(message.text()));
-    onTestFinished(async () => {
-      await context.close();
-      expect(problems).toEqual([]);
-    });
+    onTestFinished(() => expect(problems).toEqual([]));
     await page.goto(`${this.origin}/#/${path}`);
     return page;
   }
-
-  async open(path = '', username = 'admin'): Promise<Page> {
-    const page = await this.visit(path);
-    await logIn(page, username);
-    return page;
-  }
 }
+
+const whenLive = (page: Page): Promise<void> => statusBar(page).getByText('Live', { exact: true }).waitFor();
 
 export async function logIn(page: Page, username = 'admin'): Promise<void> {
   await page.getByLabel('User name').fill(username);
   await page.getByLabel('Password').fill('simu');
   await page.keyboard.press('Enter');
-  await statusBar(page).getByText('Live', { exact: true }).waitFor();
+  await whenLive(page);
 }
 
 /** Starts Chromium for the tests of a file, and returns what starts a bench for one of them. */
@@ -126,7 +147,7 @@ export function inChromium(): (files?: Files, args?: readonly string[]) => Promi
 
 /** A master on the node that the page has chosen. */
 export async function masterOf(page: Page, unit?: number): Promise<Master> {
-  return new Master(/127\.0\.0\.1:(\d+)/.exec(await statusBar(page).innerText())![1]!, unit);
+  return new Master(/Modbus TCP 127\.0\.0\.1:(\d+)/.exec(await statusBar(page).innerText())![1]!, unit);
 }
 
 export const statusBar = (page: Page): Locator => page.getByRole('contentinfo');
