@@ -21,7 +21,7 @@ const toggling = (set: (on: boolean) => void): Effect => ({ start: () => set(tru
 export function nodeEffect(fault: NodeFault, { name, door, definition }: RackNode, at: At): Effect {
   const { device } = door;
   const needs = (ability: unknown) => {
-    if (!ability) throw new UserError(`a ${definition.device} has no ${fault.type} fault`, at);
+    if (!ability) throw new UserError(`the device ${definition.device} has no ${fault.type} fault`, at);
   };
   switch (fault.type) {
     case 'kbus':

@@ -100,6 +100,26 @@ test("decimal commas, divisors, filler rows, a unit column of numbers, and a ven
 });
 
 test.each([
+  [
+    'Address (Register);Parameter;Length (bytes);Data Format\n30003;Volts;4;Float\n30005;Model;10;ASCII',
+    [
+      { address: 2, format: 'float32' },
+      { address: 4, format: 'string', length: 5 },
+    ],
+  ],
+  ['Name,Address,Scale [x],Access (R/W)\na,40001,0.1,R/WC', [{ type: 'ao', scale: 0.1 }]],
+  ['Name,Address,Scale (divide by)\na,40001,10', [{ scale: 0.1 }]],
+  ['Name,Register (1-based),FC\na,100,3', [{ address: 99 }]],
+  ['Name,Register (hex),Type (IEC),FC\na,10,UDINT,3', [{ address: 16, format: 'uint32' }]],
+  ['Name,Register,Offset (hex),Scale\na,40011,0A,2', [{ address: 10, scale: 2 }]],
+])('a remark in brackets neither hides a column nor goes unheeded: %#', (text, points) => {
+  expect(csv(text)).toMatchObject(points);
+  expect(csv(text)[0]).not.toHaveProperty('offset');
+});
+
+test.each([
+  ['Name,Address,Gain (x)\na,40001,10', '1: the column "Gain (x)" can mean several things'],
+  ['Name,Address,Factory setting,Coefficient\na,40001,5,10', '1: the column "Coefficient" can mean several things'],
   ['Name,Value\na,1', '1: no column is named "address" or "reference"; the header has Name, Value'],
   [
     'Name,Address\na,100',

@@ -51,15 +51,18 @@ export class Cells {
     return parts?.map((part) => this.parse(column, part));
   }
 
+  heading(column: Column): string {
+    return this.sheet.header.names[this.columns.at[column] ?? -1] ?? '';
+  }
+
   error(column: Column, expected: string): CellError {
-    const heading = this.sheet.header.names[this.columns.at[column]!];
-    return new CellError(`${heading} must be ${expected}, not "${this.raw(column)}"`);
+    return new CellError(`${this.heading(column)} must be ${expected}, not "${this.raw(column)}"`);
   }
 
   private parse(column: Column, cell: string): number {
-    const heading = this.sheet.header.names[this.columns.at[column]!]!;
     const hex =
-      /^0x([\da-f]+)$|^([\da-f]+)h$/i.exec(cell) ?? (/hex/i.test(heading) ? /^([\da-f]+)$/i.exec(cell) : null);
+      /^0x([\da-f]+)$|^([\da-f]+)h$/i.exec(cell) ??
+      (/hex/i.test(this.heading(column)) ? /^([\da-f]+)$/i.exec(cell) : null);
     if (hex) return Number.parseInt(hex[1] ?? hex[2]!, 16);
     // Where commas part the cells, 1.234 is what it looks like.
     const isPlain = this.sheet.header.delimiter === ',' && /^-?\d+\.\d+$/.test(cell);

@@ -97,7 +97,8 @@ function answer(cells: Cells, column: 'access' | 'momentary', expected: string):
 }
 
 function analogKeys(cells: Cells, kind: Kind) {
-  const length = cells.number('length');
+  const size = cells.number('length');
+  const length = size !== undefined && /byte/i.test(cells.heading('length')) ? Math.ceil(size / 2) : size;
   const stated = kind.format === 'bit' ? undefined : kind.format;
   const words = stated === 'string' ? length : wordsOfNumber(stated ?? 'int16');
   // Some vendors count the size of a number in bytes or bits.

@@ -76,7 +76,7 @@ export function formatIn(cell: string): { format: ValueFormat | 'bit'; order: By
 }
 
 const answerOf = lookup({
-  yes: 'yes y true 1 x on rw w wo wr readwrite write writeonly writable writeable',
+  yes: 'yes y true 1 x on rw rwc w wo wr readwrite write writeonly writable writeable',
   no: 'no n false 0 off r ro read readonly',
 });
 
