@@ -173,6 +173,10 @@ export class Bench implements Rig, PlantHost {
     return this.wiring.pointOf(signal)?.witness;
   }
 
+  wasCutOff({ node }: Witness, since: Microseconds): boolean {
+    return node !== undefined && this.faults.hasCutOff(node.name, since);
+  }
+
   valueNames(signal: Signal): ReadonlyMap<string, number> | undefined {
     const point = this.wiring.pointOf(signal);
     const own = point instanceof VariablePoint ? point.variable.enumValues : undefined;

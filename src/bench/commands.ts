@@ -45,6 +45,7 @@ export function prepareCommand(command: Command, at: At, bench: Bench): () => vo
       return () => {
         bench.plcRestarts++;
         builtin.program.restart(command.kind);
+        for (const point of bench.wiring.inPlc) point.sample();
       };
     }
   }

@@ -49,14 +49,19 @@ function placeOf(fault: Fault, target: string): string {
   return JSON.stringify([fault.type, target, 'slot' in fault && fault.slot, scope]);
 }
 
+const cutsOff = (fault: Fault): boolean => !('signal' in fault) && fault.type !== 'diagnosis' && fault.type !== 'led';
+
 /** The faults in force on a bench. An expired watchdog is not among them: only a master can recover it. */
 export class Faults {
   /** When the next one runs out. */
   nextEnd: Microseconds = NEVER;
   /** Of wire faults that ended without having struck. */
   readonly warnings = new Set<string>();
+  /** The `id` that the next one gets. */
+  nextId = 1;
   private readonly inForce = new Map<string, InForce>();
-  private lastId = 0;
+  /** By node, when a fault that can keep a master from it last began or ended. */
+  private readonly lastCut = new Map<string, Microseconds>();
 
   constructor(private readonly bench: Bench) {}
 
@@ -68,6 +73,11 @@ export class Faults {
     }));
   }
 
+  hasCutOff(node: string, since: Microseconds): boolean {
+    const inForce = [...this.inForce.values()].some(({ fault, target }) => target === node && cutsOff(fault));
+    return inForce || (this.lastCut.get(node) ?? -NEVER) >= since;
+  }
+
   prepare(fault: Fault, at: At): () => void {
     const { target, effect } = this.effectOf(fault, at);
     const place = placeOf(fault, target);
@@ -76,8 +86,9 @@ export class Faults {
       // The other kinds overwrite the earlier one, so that there is no moment without it.
       if (isWireFault(fault)) this.inForce.get(place)?.effect.end?.();
       effect.start();
+      if (cutsOff(fault)) this.lastCut.set(target, now);
       const until = now + (fault.for ?? NEVER);
-      if (effect.end) this.inForce.set(place, { id: ++this.lastId, fault, target, effect, since: now, until });
+      if (effect.end) this.inForce.set(place, { id: this.nextId++, fault, target, effect, since: now, until });
       this.settle();
     };
   }
@@ -131,8 +142,9 @@ export class Faults {
 
   private end(matches: (each: InForce) => boolean): InForce[] {
     const ended = [...this.inForce].filter(([, each]) => matches(each));
-    for (const [place, { effect }] of ended) {
+    for (const [place, { effect, fault, target }] of ended) {
       effect.end!();
+      if (cutsOff(fault)) this.lastCut.set(target, this.bench.clock.now);
       this.inForce.delete(place);
     }
     this.settle();

@@ -8,7 +8,7 @@ import { gapsOf, judgeTrace, type Requirements, type Trace, traceRequirements } 
 import { judge } from '../scenario/checks/verdict.ts';
 import type { Bench } from './bench.ts';
 import { Recorder } from './recorder/recorder.ts';
-import { type RunControls, tickUntilOver } from './ticking.ts';
+import { awaitLastWord, type RunControls, tickUntilOver } from './ticking.ts';
 import { TrafficLog } from './traffic.ts';
 
 export interface ReportOptions {
@@ -64,7 +64,7 @@ export class Run {
       await prelude?.();
       const realTime = bench.controller === 'external' || Boolean(controls.realTime);
       const over = await tickUntilOver(bench, realTime, { ...controls, onProgress });
-      if (!over) throw new RunError('the run was aborted');
+      if (!over || !(await awaitLastWord(bench, controls.signal))) throw new RunError('the run was aborted');
       await bench.plc.remote?.drain();
     } catch (error) {
       if (!(error instanceof RunError || error instanceof UserError)) throw error;

@@ -63,6 +63,7 @@ export class Tick {
       ...stagesFor(script.invariants, (invariant) => invariant.watch()),
       ...stagesFor(script.rateLimits, (limit) => limit.watch()),
       ...stagesFor([this], (tick) => tick.act()),
+      ...stagesFor(bench.controller === 'external' ? [script.hindsight] : [], (hindsight) => hindsight.review()),
     ]);
     this.publishing = inOrder([
       ...stagesFor(wiring.inputs, (input) => input.publish()),

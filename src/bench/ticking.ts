@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
-import { Clock, formatDuration, toMs } from '../core/clock.ts';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { Clock, formatDuration, MILLISECOND, toMs } from '../core/clock.ts';
 import { messageOf, RunError } from '../core/errors.ts';
 import type { Listener } from '../core/events.ts';
 import { Pacer } from '../core/pacer.ts';
@@ -69,6 +69,17 @@ export async function tickUntilOver(bench: Bench, realTime: boolean, controls: R
     lastPause = performance.now();
   }
   return false;
+}
+
+/** After the last tick, waits for a real PLC to show that it was alive for the last checks. False if aborted. */
+export async function awaitLastWord({ script, plc }: Bench, signal: AbortSignal | undefined): Promise<boolean> {
+  const endedAt = performance.now();
+  while (script.hindsight.review((performance.now() - endedAt) * MILLISECOND)) {
+    if (signal?.aborted) return false;
+    plc.remote?.tick();
+    await setTimeout(2);
+  }
+  return true;
 }
 
 async function decide(agent: Agent, env: PlantEnv): Promise<boolean> {

@@ -23,12 +23,17 @@ export class PieceCounter {
   }
 
   update(counts: boolean): void {
-    if (!this.evidence.sound) return;
+    if (!this.evidence.sound || this.isCleared) return;
     const { value, digital } = this.signal;
     const change = value - this.previous;
     this.previous = value;
     if (!counts) return;
     if (change > 0) this.pieces += change;
     else if (change < 0 && !digital) this.pieces += piecesInRollOver(change);
+  }
+
+  /** The node has zeroed the output. When the PLC writes its count again, that is no gain. */
+  private get isCleared(): boolean {
+    return (this.evidence.outputs[0]?.witness.changedBy ?? 'PLC') !== 'PLC';
   }
 }

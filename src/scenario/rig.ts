@@ -6,6 +6,8 @@ import type { Signal, SignalTable } from '../core/signals.ts';
 
 /** Says how far a signal that comes from the PLC can be taken as the PLC's word. */
 export interface Witness {
+  /** The node whose output it is; undefined for a value inside the PLC. */
+  readonly node: { readonly name: string } | undefined;
   readonly forced: boolean;
   /** How long the PLC has not been heard. */
   readonly silence: Microseconds;
@@ -51,6 +53,8 @@ export interface Rig {
   prepareProbe(probe: Probe, at: SourcePosition): () => ProbeReply;
   /** Undefined for a signal that does not come from the PLC. */
   witness(signal: Signal): Witness | undefined;
+  /** Whether, at any time since then, a fault has stood between the PLC and the witness's node. */
+  wasCutOff(witness: Witness, since: Microseconds): boolean;
   /** The names that an enumeration gives to a signal's values. */
   valueNames(signal: Signal): ReadonlyMap<string, number> | undefined;
 }

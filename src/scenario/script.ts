@@ -4,6 +4,7 @@ import { formatProblem, RunError } from '../core/errors.ts';
 import type { CheckResult, Episode } from '../core/events.ts';
 import type { Entry } from '../files/entry.ts';
 import { duration } from '../files/schemas.ts';
+import type { Hindsight } from './checks/hindsight.ts';
 import { Invariant } from './checks/invariant.ts';
 import { type Check, Ledger } from './checks/ledger.ts';
 import type { Monitor } from './checks/monitor.ts';
@@ -73,6 +74,10 @@ export class Script {
 
   get monitors(): Monitor[] {
     return [...this.invariants, ...this.rateLimits, ...this.packml].map(({ monitor }) => monitor);
+  }
+
+  get hindsight(): Hindsight {
+    return this.ledger.hindsight;
   }
 
   /** Every check that counts towards the verdict, decided or not. */

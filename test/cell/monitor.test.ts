@@ -110,6 +110,15 @@ describe('the PackML monitor', () => {
     expect(muchLater.verdict).toBe('FAIL');
   });
 
+  it.each([
+    [9, 'PASS'],
+    [1, 'PASS'],
+    [6, 'FAIL'],
+  ])('is not misled by a 0 between a restart and the state %i', async (state, verdict) => {
+    const steps = `${CLEAR}, { restart: cold }, { set: level = 0 }, { wait: 50ms }, { set: level = ${state} }, { wait: 50ms }`;
+    expect((await onOutput(steps)).verdict).toBe(verdict);
+  });
+
   it('joins the monitors of included files', async () => {
     const { checks } = await runOnBench('include: more.yaml\npackml: { state: speed }\nuntil: 1s', {
       'more.yaml': 'packml: { state: plc.Main.other }',

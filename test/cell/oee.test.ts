@@ -32,6 +32,18 @@ describe('OEE', () => {
     });
   });
 
+  it('counts nothing when the PLC restores a counter that the node had cleared', async () => {
+    const { production } = await runOnBench(`
+      oee: { producing: { start: OFF }, good: speed, total: speed, ideal_cycle_time: 1s }
+      sequence:
+        - set: level = 30
+        - wait: 1s
+        - fault: { type: kbus, for: 100ms }
+        - set: level = 32
+        - assert: { speed: 32, within: 1s }`);
+    expect(production!.good).toBe(32);
+  });
+
   it('is in result.json and the report', async () => {
     const project = line(SHIFT);
     await project.cli(['run', './test.yaml', '--out', './out']);

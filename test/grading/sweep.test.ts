@@ -95,7 +95,7 @@ describe('a fault is not survived', () => {
     const givesUp = then('{ wait_until: { level: ">= 400", timeout: 5s } }, { assert: { stop: OFF } }');
     expect(await reasonOf(givesUp, 'start', 'stuck off')).toBe('partial: the sequence did not get to its end');
     const clears = then('{ wait: 3s }, { clear_fault: stuck }, { wait: 5s }');
-    expect(await reasonOf(clears, 'level', 'frozen')).toMatch(/^partial: test.yaml:\d+ may undo the fault$/);
+    expect(await reasonOf(clears, 'level', 'frozen')).toBe('partial: at 3 s, the scenario ended the fault');
     expect(await reasonOf(clears, 'level', 'full scale')).toMatch(/^partial/);
     expect(await reasonOf(clears, 'link', 'kbus')).toMatch(/^survived/);
   });
@@ -130,4 +130,51 @@ test.each([
   ],
 ])('sweep refuses %#', async (yaml, flags, message) => {
   expect(await refusalOf(tank(yaml), ['sweep', './test.yaml', '--out', './out', ...flags])).toBe(message);
+});
+
+describe('a fault that was not fully tested is not ok', () => {
+  const IDLE = 'invariants: [{ name: idle, require: { level: 0 } }]\n';
+
+  test.each([
+    [
+      'a force from before it',
+      '{ force: DI0.1 = OFF }, { wait: 4s }',
+      'at 2 s, the scenario hid the fault by forcing stop',
+    ],
+    [
+      'an earlier fault of the sensor',
+      '{ fault: { type: open_wire, signal: stop } }, { wait: 4s }',
+      'at 2 s, the scenario had another fault on stop',
+    ],
+    [
+      'a wait that gives up before the last steps',
+      '{ wait: 3s }, { wait_until: { valve: OFF }, timeout: 1s }, { set: start = ON }, { wait: 1s }',
+      'the sequence did not get to its end',
+    ],
+  ])('%s', async (_, steps, reason) => {
+    const project = benchProject(`${IDLE}sequence: [${steps}]`, { 'control.st': program('valve := stop;') });
+    expect(await reasonOf(project, 'stop', 'stuck on')).toBe(`partial: ${reason}`);
+  });
+
+  test("the scenario's own short fault in its place", async () => {
+    const project = benchProject(
+      `${IDLE}sequence: [{ wait: 3s }, { fault: { type: cable, for: 10ms } }, { wait: 1s }]`,
+    );
+    expect(await reasonOf(project, 'link', 'cable')).toBe('partial: at 3 s, the scenario ended the fault');
+  });
+
+  test('a link fault too near the end for the link to time out', async () => {
+    const project = (link: string) =>
+      benchProject(`until: 3s\ninvariants: [{ name: idle, require: { pump: OFF }, link: ${link} }]`);
+    expect(await reasonOf(project('live'), 'link', 'cable')).toBe(
+      'partial: "idle" reads an output of rack, which proves nothing without "link: any"',
+    );
+    expect(await reasonOf(project('any'), 'link', 'cable')).toBe('survived: undefined');
+  });
+
+  test('a PackML monitor that saw transitions only before it', async () => {
+    const steps = '{ set: state = 1 }, { wait: 1s }, { set: state = 2 }, { wait: 2s }';
+    const project = benchProject(`${IDLE}variables: { state: 9 }\npackml: { state: state }\nsequence: [${steps}]`);
+    expect(await reasonOf(project, 'stop', 'frozen')).toMatch(/^partial: "state follows .* was not judged after/);
+  });
 });

@@ -1,6 +1,6 @@
 // Real time: every limit here is loose, so that a busy machine changes no verdict.
 import { connect } from 'node:net';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { type RunOptions, runScenarios } from '../../src/index.ts';
 import { frame, RawMaster } from '../support/modbus-wire.ts';
 import { freePort, startWagoSim } from '../support/process.ts';
@@ -129,6 +129,8 @@ describe('a stall of the bench', () => {
   const stall = (master: RawMaster) => {
     master.send(frame('05 0000 FF00'));
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400);
+    const polling = setInterval(() => master.send(frame('02 0000 0008')), 50);
+    onTestFinished(() => clearInterval(polling));
   };
   const afterStall = (yaml: string) => runWithMaster(benchProject(`link_timeout: 1min\n${yaml}`), stall);
 

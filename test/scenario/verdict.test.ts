@@ -269,6 +269,34 @@ describe('a dead PLC proves nothing', () => {
   });
 });
 
+describe('a transition to a report step', () => {
+  const TRAPS = [
+    'a: { transitions: [{ on: { valve: ON, stop: OFF }, after: 1s, do: [{ report: FAIL }] }, { after: 4s }] }',
+    'a: { on: { valve: ON, stop: OFF }, goto: b }, b: { entry: [{ report: FAIL }] }',
+  ];
+  const run = (states: string, steps: string) =>
+    runOnBench(`states: { ${states} }\nsequence: [${steps}, { wait: 5s }, { assert: { level: 0 } }]`);
+
+  test.each(TRAPS)('is not avoided by a silent PLC or a force: %s', async (states) => {
+    const { checks } = await run(states, '{ fault: cable }, { set: start = ON }');
+    expect(checks[1]).toMatchObject({ verdict: 'ERROR', atMs: 2010, reason: expect.stringContaining(SILENT) });
+    expect(verdicts(await run(states, '{ force: valve = OFF }, { set: start = ON }'))).toEqual(['PASS', 'ERROR']);
+  });
+
+  test.each(['{ set: start = OFF }', '{ fault: cable }, { set: stop = ON }'])('is avoided by %s', async (steps) => {
+    expect((await run(TRAPS[0]!, steps)).verdict).toBe('PASS');
+  });
+});
+
+test('a check right after a restart sees what the PLC has kept, not what it had', async () => {
+  const files = {
+    'control.st': program('IF start THEN lost := 5; kept := 5; END_IF;', 'lost : INT; END_VAR VAR RETAIN kept : INT;'),
+  };
+  const steps =
+    '{ pulse: start }, { wait: 1s }, { restart: warm }, { assert: { plc.Main.lost: 5 } }, { assert: { plc.Main.kept: 5 } }';
+  expect(verdicts(await runOnBench(`sequence: [${steps}]`, files))).toEqual(['FAIL', 'PASS']);
+});
+
 describe('a forced output proves nothing', () => {
   test.each([
     ['by its alias', 'pump = ON', '{ pump: ON }'],

@@ -39,7 +39,7 @@ export class OutputPoint implements Point, Witness {
     readonly signal: Signal,
     readonly channel: Channel,
     readonly scaling: Scaling | undefined,
-    private readonly node: RackNode,
+    readonly node: RackNode,
     private readonly changes: ChangeLog,
   ) {
     this.door = node.door;

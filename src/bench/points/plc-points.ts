@@ -13,6 +13,7 @@ import { digitalRefusal, type Point } from './point.ts';
 /** A value inside the PLC. Setting it writes once; its signal always shows what the PLC holds. */
 export abstract class PlcPoint implements Point, Witness {
   readonly witness = this;
+  readonly node = undefined;
   readonly forced = false;
   readonly fetched = true;
   changedBy: Changer | undefined = undefined;

@@ -62,7 +62,7 @@ export class PairPoint implements Point, Witness {
   constructor(
     readonly signal: Signal,
     private readonly pair: Pair,
-    private readonly node: RackNode,
+    readonly node: RackNode,
     private readonly changes: ChangeLog,
   ) {
     this.door = node.door;

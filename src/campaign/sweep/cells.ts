@@ -1,7 +1,7 @@
 import { dirname, relative, resolve } from 'node:path';
 import { Bench } from '../../bench/bench.ts';
 import { formatDuration, type Microseconds, toMs } from '../../core/clock.ts';
-import type { BenchEvent } from '../../core/events.ts';
+import type { BenchEvent, CheckResult } from '../../core/events.ts';
 import { Entry } from '../../files/entry.ts';
 import { formatMs } from '../../report/describe.ts';
 import type { RunResult } from '../../report/result.ts';
@@ -10,6 +10,7 @@ import { readCases, sharedYaml } from '../../scenario/load.ts';
 import type { CompiledProgram } from '../../st/index.ts';
 import { type GradingOptions, isPlcFault, runUntil } from '../grading.ts';
 import { Programs, recycling } from '../programs.ts';
+import { FaultWatch } from './fault-watch.ts';
 import type { SingleFault } from './faults.ts';
 
 export interface Trial extends SingleFault {
@@ -51,7 +52,14 @@ export function cellScenario(work: SweepWork, trial: Trial, prolonged: boolean, 
   };
 }
 
-function judge({ checks, errors, simTimeMs }: RunResult, interference: string | undefined): Finding {
+/** These end the sequence, or the states, unless they pass. */
+const GATES: readonly CheckResult['kind'][] = ['wait_until', 'prompt', 'timeout'];
+
+const gaveUp = ({ kind, verdict }: CheckResult): boolean =>
+  verdict === 'NOT RUN' || (GATES.includes(kind) && (verdict === 'FAIL' || verdict === 'ERROR'));
+
+/** `flaw` says why the fault was not fully tested, even if every invariant held. */
+function judge({ checks, errors, simTimeMs }: RunResult, flaw: string | undefined): Finding {
   const [error] = errors;
   if (error !== undefined) {
     if (!isPlcFault(error)) return { ...brokenCell(error), simTimeMs };
@@ -59,10 +67,10 @@ function judge({ checks, errors, simTimeMs }: RunResult, interference: string | 
   }
   const watching = checks.filter(({ kind }) => kind === 'invariant' || kind === 'rate_limit');
   const unjudged = watching.find(({ verdict }) => verdict !== 'PASS');
-  const cutShort = checks.some((check) => check.verdict === 'NOT RUN' && !watching.includes(check));
+  const cutShort = checks.some((check) => gaveUp(check) && !watching.includes(check));
   const reason =
     (unjudged && `"${unjudged.label}" was not judged after the fault: ${unjudged.reason}`) ??
-    (cutShort ? 'the sequence did not get to its end' : interference);
+    (cutShort ? 'the sequence did not get to its end' : flaw);
   if (reason === undefined) return { outcome: 'survived', simTimeMs };
   const anyHeld = watching.some(({ kind, verdict }) => kind === 'invariant' && verdict === 'PASS');
   return { outcome: anyHeld ? 'partial' : 'undecided', reason, simTimeMs };
@@ -92,18 +100,20 @@ export class CellRunner {
     const own = Entry.of(cellScenario(this.work, trial, prolonged, folder), { file: resolve(folder, 'sweep cell') });
     const bench = new Bench(readCases(own, this.source)[0]!, { compileProgram: this.compileProgram });
     let injected = false;
-    let interference: string | undefined;
+    const watch = new FaultWatch(bench);
+    bench.tick.record([() => watch.tick()]);
     const settles = (event: BenchEvent) => {
-      if (event.type !== 'step') return event.type === 'violation';
-      if (event.source === 'sweep cell') {
+      if (event.type === 'step' && event.source === 'sweep cell') {
         injected = true;
+        watch.expect();
         // What held before the fault says nothing about it.
-        for (const { monitor } of bench.script.invariants) monitor.exercised = false;
-      } else if (injected && undoes(event.message, trial)) interference ??= `${event.source} may undo the fault`;
-      return false;
+        for (const monitor of bench.script.monitors) monitor.exercised = false;
+      }
+      return event.type === 'violation';
     };
     const end = await runUntil(bench, settles, signal);
-    if ('checks' in end) return injected ? { ...judge(end, interference), prolonged } : brokenCell(end.reason);
+    const flaw = watch.interference ?? blindedBy(trial, bench);
+    if ('checks' in end) return injected ? { ...judge(end, flaw), prolonged } : brokenCell(end.reason);
     const { timeMs, message } = end;
     const invariant = end.type === 'violation' ? end.label : undefined;
     const reason = `at ${formatMs(timeMs)}, ${message}`;
@@ -111,11 +121,8 @@ export class CellRunner {
   }
 }
 
-/** Whether a step of the scenario's own may clear the fault, or lay something over it. */
-function undoes(step: string, { written: { type, signal } }: Trial): boolean {
-  const words = step.split(/[^\p{L}\p{N}_.]+/u);
-  const namesSignal = signal !== undefined && words.includes(String(signal));
-  if (!words.includes('clear_fault')) return namesSignal && (words.includes('force') || words.includes('fault'));
-  if (words.includes('signal')) return namesSignal;
-  return words.includes('all') || words.includes(String(type)) || (step.includes('{') && !words.includes('type'));
+/** Within `link_timeout` of a link fault, such a check would hold on outputs that nobody commands. */
+function blindedBy({ written: { node } }: Trial, { script }: Bench): string | undefined {
+  const blind = script.monitors.find(({ evidence }) => typeof node === 'string' && evidence.needsLinkTo(node));
+  return blind && `"${blind.check.label}" reads an output of ${node}, which proves nothing without "link: any"`;
 }

@@ -115,6 +115,7 @@ export class Assertion {
 
   private decide(verdict: Verdict, reason?: string): void {
     const { conditions, evidence } = this.terms;
+    if (verdict === 'PASS') evidence.rely();
     this.finding = {
       verdict,
       atMs: toMs(this.clock.now),

@@ -48,6 +48,11 @@ export class ConditionSet {
     return this.conditions.map(({ actual }) => actual).join(', ');
   }
 
+  /** The part that a silent PLC has no say in. */
+  inTheField(rig: Rig): ConditionSet {
+    return new ConditionSet(this.conditions.filter(({ edge, signal }) => !edge && !rig.witness(signal)));
+  }
+
   restart(): void {
     for (const condition of this.conditions) condition.restart();
   }

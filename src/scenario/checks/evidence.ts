@@ -7,7 +7,11 @@ const NEVER = Number.POSITIVE_INFINITY;
 
 /** Whether the outputs in a check show what a live PLC commands. */
 export class Evidence {
-  private readonly outputs: { name: string; witness: Witness }[];
+  readonly outputs: readonly { name: string; witness: Witness }[];
+  /** Whether a pass on it must wait for `Hindsight`. */
+  readonly provisional: boolean;
+  /** The time of the last such pass; -1 once that is settled. */
+  reliedAt: Microseconds = -1;
   private readonly longestSilence: Microseconds;
   private readonly witnesses: readonly Witness[];
   private readonly first: Witness | undefined;
@@ -26,6 +30,17 @@ export class Evidence {
     this.witnesses = this.outputs.map(({ witness }) => witness);
     this.first = this.witnesses[0];
     this.count = this.witnesses.length;
+    this.provisional = rig.controller === 'external' && link !== 'any' && this.count > 0;
+  }
+
+  /** A check has held on this tick's values. */
+  rely(): void {
+    if (this.provisional) this.reliedAt = this.clock.now;
+  }
+
+  /** Whether it is unsound without the link to a node. */
+  needsLinkTo(node: string): boolean {
+    return this.longestSilence !== NEVER && this.witnesses.some((witness) => witness.node?.name === node);
   }
 
   get sound(): boolean {

@@ -44,7 +44,6 @@ export class Invariant {
   private readonly clock: Clock;
   private readonly when: ConditionSet | undefined;
   private readonly whenIsEdge: boolean;
-  /** The part of `when` that a silent PLC has no say in. */
   private readonly whenInTheField: ConditionSet;
   private readonly required: ConditionSet;
   private readonly describeActual = () => this.required.actual;
@@ -63,9 +62,7 @@ export class Invariant {
     this.clock = rig.clock;
     this.when = when;
     this.whenIsEdge = when?.hasEdge ?? false;
-    this.whenInTheField = new ConditionSet(
-      when?.conditions.filter((each) => !each.edge && !rig.witness(each.signal)) ?? [],
-    );
+    this.whenInTheField = when?.inTheField(rig) ?? new ConditionSet([]);
     this.required = readRequirement(entry, rig);
     when?.restart();
 
@@ -140,6 +137,7 @@ export class Invariant {
   private met(): void {
     const { monitor, clock } = this;
     monitor.exercised = true;
+    monitor.evidence.rely();
     if (monitor.broken) monitor.recover();
     if (!this.awaitingReaction) return;
     this.awaitingReaction = false;

@@ -4,6 +4,8 @@ import { positionFrom, RunError, type SourcePosition } from '../../core/errors.t
 import type { CheckResult, CheckVerdict, Finding } from '../../core/events.ts';
 import { oneOrMore, text } from '../../files/schemas.ts';
 import type { Rig } from '../rig.ts';
+import type { Evidence } from './evidence.ts';
+import { Hindsight } from './hindsight.ts';
 
 /** The keys that every kind of check takes. */
 export const checkOptions = {
@@ -80,6 +82,15 @@ export class Check {
     throw new RunError(`setup failed at "${this.label}": ${finding.reason}`, this.declaration.at);
   }
 
+  restsOn(evidence: Evidence): void {
+    this.ledger.hindsight.follow(this, evidence);
+  }
+
+  /** It cannot pass, whatever has been or will be decided. */
+  castDoubt(reason: string): void {
+    this.record({ verdict: 'ERROR', atMs: toMs(this.ledger.rig.clock.now), reason });
+  }
+
   skip(reason: string): void {
     this.record({ verdict: 'SKIPPED', reason });
   }
@@ -107,11 +118,14 @@ export class Check {
 /** Every check of a scenario, declared at load, so that none can go missing from the result. */
 export class Ledger {
   readonly checks: Check[] = [];
+  readonly hindsight: Hindsight;
 
   constructor(
     readonly rig: Rig,
     private readonly folder: string,
-  ) {}
+  ) {
+    this.hindsight = new Hindsight(rig);
+  }
 
   declare(declaration: CheckDeclaration, placement: Placement): Check {
     const check = new Check(declaration, placement, this);

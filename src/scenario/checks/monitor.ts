@@ -28,6 +28,7 @@ export class Monitor {
     readonly evidence: Evidence,
     private readonly rig: Rig,
   ) {
+    check.restsOn(evidence);
     rig.events.listen(({ type }) => {
       this.cutShort ||= type === 'error';
     });

@@ -45,6 +45,8 @@ export class PackMlMonitor {
   private restartsSeen = 0;
   /** Until then, the next change may be the PLC's powering up. */
   private poweringUpUntil = -1;
+  /** The state before a restart, while the signal is `UNDEFINED` after it. */
+  private restartedFrom = 0;
 
   constructor(
     entry: Entry,
@@ -73,10 +75,11 @@ export class PackMlMonitor {
       this.poweringUpUntil = rig.clock.now + rig.linkTimeout;
     }
     if (monitor.broken) monitor.recover();
+    monitor.evidence.rely();
     if (!monitor.evidence.sound) {
       monitor.castDoubt();
       this.previous = UNDEFINED;
-    } else if (this.signal.value !== this.previous) this.changed(this.previous, this.signal.value);
+    } else if (this.signal.value !== this.previous) this.changed(this.signal.value);
   }
 
   close(): void {
@@ -84,7 +87,7 @@ export class PackMlMonitor {
     const which = [...this.missed].map(([state, count]) => `${state} ${count}`).join(', ');
     const seen = `${this.transitions} legal transition${this.transitions === 1 ? '' : 's'}`;
     this.monitor.close(
-      this.transitions > 0 ? undefined : `"${this.signal.name}" never went from one state to another`,
+      this.monitor.exercised ? undefined : `"${this.signal.name}" never went from one state to another`,
       {
         actual: missedStates > 0 ? `${seen}; acting states missed between polls: ${which}` : seen,
         ...(this.polled && { missedStates }),
@@ -92,14 +95,16 @@ export class PackMlMonitor {
     );
   }
 
-  private changed(before: number, value: number): void {
+  private changed(value: number): void {
+    const before = this.previous || this.restartedFrom;
     const [from, to] = [stateOf(before), stateOf(value)];
-    const restarted = this.rig.clock.now <= this.poweringUpUntil;
+    const restarted = this.restartedFrom !== UNDEFINED || this.rig.clock.now <= this.poweringUpUntil;
+    this.restartedFrom = restarted && value === UNDEFINED ? before : UNDEFINED;
     this.poweringUpUntil = -1;
     this.previous = value;
     if (value === UNDEFINED && (restarted || this.clearedByNode())) return;
     if (!to) this.fail(`${this.signal.name} ${value}, which is no PackML state`);
-    else if (from && !(restarted && POWER_UP_STATES.includes(to))) {
+    else if (from && from !== to && !(restarted && POWER_UP_STATES.includes(to))) {
       const known = this.ways[before - 1]!;
       known[value] ??= actingStatesBetween(from, to);
       const way = known[value];
@@ -109,6 +114,7 @@ export class PackMlMonitor {
         return;
       }
       this.transitions++;
+      this.monitor.exercised = true;
       for (const state of way) this.missed.set(state, (this.missed.get(state) ?? 0) + 1);
     }
   }

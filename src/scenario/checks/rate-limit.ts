@@ -75,6 +75,7 @@ export class RateLimit {
     const { monitor, hour, signal } = this;
     if (monitor.evidence.sound) monitor.exercised = true;
     else monitor.castDoubt();
+    monitor.evidence.rely();
     const { value } = signal;
     if (value !== this.previous) {
       if (value > this.previous ? this.countsRises : this.countsFalls) hour.add(this.clock.now);

@@ -42,6 +42,12 @@ export interface Transition {
   readonly target: string | undefined;
 }
 
+/** A transition that leads straight to a `report` step. That it is not taken says something only of a live PLC. */
+export interface Trap extends Pick<Transition, 'evidence' | 'after'> {
+  readonly triggerInTheField: ConditionSet;
+  readonly report: Check;
+}
+
 export interface State {
   readonly name: string;
   readonly entry: Track;
@@ -49,9 +55,12 @@ export interface State {
   readonly timeout: { readonly time: Microseconds; readonly check: Check } | undefined;
   /** The checks of its entry, and of its transition if it has only one. */
   readonly unavoidable: readonly Check[];
+  readonly traps: readonly Trap[];
 }
 
 class StateReader {
+  private readonly reports = new Map<Track, Check | undefined>();
+
   constructor(
     private readonly definition: Entry,
     private readonly rig: Rig,
@@ -59,7 +68,18 @@ class StateReader {
     private readonly compiler: StepCompiler,
   ) {}
 
-  readState(name: string, entry: Entry): State {
+  readAll(): Map<string, State> {
+    const states = [...this.definition.fields].map(([name, entry]) => this.readState(name, entry));
+    const entries = new Map<string | undefined, Track>(states.map(({ name, entry }) => [name, entry]));
+    const trapOf = ({ trigger, evidence, after, steps, target }: Transition): Trap[] => {
+      const report = this.reports.get(steps) ?? this.reports.get(entries.get(target) ?? steps);
+      report?.restsOn(evidence);
+      return report ? [{ triggerInTheField: trigger.inTheField(this.rig), evidence, after, report }] : [];
+    };
+    return new Map(states.map((state) => [state.name, { ...state, traps: state.transitions.flatMap(trapOf) }]));
+  }
+
+  private readState(name: string, entry: Entry): Omit<State, 'traps'> {
     const { checks } = this.ledger;
     const first = checks.length;
     const steps = this.track(entry.get('entry'));
@@ -76,6 +96,7 @@ class StateReader {
 
     const beforeTransitions = checks.length;
     const transitions = written.map((transition) => this.readTransition(transition));
+    for (const { evidence } of transitions) timeout?.check.restsOn(evidence);
     const unavoidable = checks
       .slice(first, transitions.length === 1 ? undefined : beforeTransitions)
       .filter(({ kind }) => kind !== 'report');
@@ -103,12 +124,18 @@ class StateReader {
   }
 
   private track(list: Entry): Track {
-    return new Track(this.compiler.compile(list, 'state'), this.rig.events);
+    const { checks } = this.ledger;
+    const first = checks.length;
+    const track = new Track(this.compiler.compile(list, 'state'), this.rig.events);
+    this.reports.set(
+      track,
+      checks.slice(first).find(({ kind }) => kind === 'report'),
+    );
+    return track;
   }
 }
 
 /** The scenario's `states`, by name, in the order of the file. */
 export function readStates(definition: Entry, ledger: Ledger, compiler: StepCompiler): Map<string, State> {
-  const reader = new StateReader(definition, ledger.rig, ledger, compiler);
-  return new Map([...definition.fields].map(([name, entry]) => [name, reader.readState(name, entry)]));
+  return new StateReader(definition, ledger.rig, ledger, compiler).readAll();
 }

@@ -116,10 +116,21 @@ export class StateMachine {
     for (const { trigger } of transitions) trigger.restart();
   }
 
+  private watchTraps(waited: Microseconds): void {
+    const { traps } = this.state;
+    for (let index = 0; index < traps.length; index++) {
+      const { after, triggerInTheField, evidence, report } = traps[index]!;
+      if (waited < after || report.verdict || !triggerInTheField.holds()) continue;
+      if (evidence.sound) evidence.rely();
+      else if (!evidence.early) report.castDoubt(evidence.doubt);
+    }
+  }
+
   private choose(): void {
     const { transitions, timeout } = this.state;
     const { clock } = this.rig;
     const waited = clock.now - this.waitingSince;
+    this.watchTraps(waited);
     this.taken = undefined;
     for (const transition of transitions) {
       if (transition.trigger.holds() && waited >= transition.after) this.taken ??= transition;
@@ -132,6 +143,7 @@ export class StateMachine {
     } else if (this.taken) {
       const lost = clock.lag - this.lagAtStart;
       const inTime = timeout && waited + lost <= timeout.time;
+      this.taken.evidence.rely();
       timeout?.check.decide(doubtAbout([this.taken]) ?? (inTime ? { verdict: 'PASS' } : slip(lost)!));
       this.taken.steps.rewind();
       this.phase = 'leaving';

@@ -73,6 +73,7 @@ export function compileAssert(body: Entry, context: StepContext, stepLabel?: str
   const expected = `${conditions.text} ${terms.filter(Boolean).join(', ')}`.trim();
   const check = context.declare({ kind: 'assert', expected, label, requirement, at: body.at });
   const evidence = new Evidence([...conditions.signals, ...(from?.signals ?? [])], rig, link);
+  check.restsOn(evidence);
   const assertion = new Assertion({ conditions, evidence, from, within, notBefore, holdFor }, rig.clock);
   if (since !== undefined) marks.follow(body.get('since'), { assertion, check });
 
@@ -137,6 +138,7 @@ export const CHECK_STEPS: Readonly<Record<string, StepKind>> = {
       const expected = `${conditions.text} within ${formatDuration(within)}`;
       const check = context.declare({ kind: 'wait_until', expected, label, requirement, at: entry.at });
       const evidence = new Evidence(conditions.signals, context.rig, link);
+      check.restsOn(evidence);
       const assertion = new Assertion({ conditions, evidence, within }, context.rig.clock);
       return {
         start() {

@@ -114,16 +114,14 @@ export const PROMPT_STEPS: Readonly<Record<string, StepKind>> = {
     const conditions = step.until && ConditionSet.parse(entry.get('until'), rig);
     const outcome = `${conditions?.text ?? 'a person answers yes'} within ${formatDuration(timeout)}`;
     const expected = label === text ? outcome : `"${text}": ${outcome}`;
+    const check = context.declare({ kind: 'prompt', expected, label, requirement, at: entry.at });
+    const evidence = new Evidence(conditions?.signals ?? [], rig, link);
+    check.restsOn(evidence);
     const terms: Terms = {
       prompt: conditions ? { text, kind: 'until', until: conditions.text } : { text, kind: 'confirm' },
       timeout,
-      check: context.declare({ kind: 'prompt', expected, label, requirement, at: entry.at }),
-      assertion:
-        conditions &&
-        new Assertion(
-          { conditions, evidence: new Evidence(conditions.signals, rig, link), within: timeout },
-          rig.clock,
-        ),
+      check,
+      assertion: conditions && new Assertion({ conditions, evidence, within: timeout }, rig.clock),
     };
     if (step.builtin === undefined || rig.controller === 'external') return askPerson(terms, context);
     return standIn(terms, new Track(context.compile(entry.get('builtin')), rig.events), context);
