@@ -162,7 +162,10 @@ export interface Routes {
    * The whole rail: this one call inserts, removes and reorders. `origins` has each module's slot before, or null for
    * a new one; left out, it is inferred.
    */
-  'PUT /api/config/modules': { body: { modules: ModuleEntry[]; origins?: (number | null)[] }; reply: ModulesView };
+  'PUT /api/config/modules': {
+    body: { modules: (ModuleEntry | string)[]; origins?: (number | null)[] };
+    reply: ModulesView;
+  };
   /** By channel code. In a PUT, null takes a name away, and a code that is left out stays as it is. */
   'GET /api/config/channel-names': { reply: Record<string, string> };
   'PUT /api/config/channel-names': { body: Record<string, string | null>; reply: Record<string, string> };

@@ -41,7 +41,7 @@ it('keeps a module alias in its place when a module is inserted, and reports one
   const project = new Project({ 'node.yaml': NODE, 'plant.yaml': plant });
   const { admin } = await serveProject(project, ['--scenario', './plant.yaml']);
   const { modules } = await admin.call('GET /api/config/modules');
-  expect((await admin.call(RAIL, { modules: [{ article: 'DO_16' }, ...modules] })).errors).toEqual([]);
+  expect((await admin.call(RAIL, { modules: ['DO_16', ...modules] })).errors).toEqual([]);
   expect((await admin.call('GET /api/node')).modules[5].channels[1].alias).toBe('far');
   expect((await admin.call(RAIL, { modules: modules.slice(0, 4) })).errors).toEqual([expect.stringContaining('far')]);
 });

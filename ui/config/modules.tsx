@@ -1,3 +1,4 @@
+import { END_MODULES } from '../../src/io/end-modules.ts';
 import type { ModuleEntry, ModulesView } from '../../src/web/api.ts';
 import { call } from '../client.ts';
 import { formatClock, parseNumber, plural } from '../format.ts';
@@ -7,9 +8,6 @@ import { Field, Form, type Typed } from '../parts/form.tsx';
 import { useEdited } from '../state/edited.ts';
 import { useLayout, useLocked, useNode, useResource, useStore } from '../state/hooks.ts';
 import { ModuleTable } from './module-table.tsx';
-
-/** Nothing works behind one of these. */
-const END_MODULES = ['750-600', 'KL9010'];
 
 interface AddProps {
   node: string;

@@ -25,7 +25,12 @@ import { dipSchema, portSchema } from './port-settings.ts';
 import type { Reconfigurer } from './reconfigurer.ts';
 import { type ExportedNode, exportNode, importNode, pointsOf } from './transfer.ts';
 
-const modulesSchema = z.array(z.looseObject({ article: z.string() }));
+const modulesSchema = z.array(
+  z.preprocess(
+    (module) => (typeof module === 'string' ? { article: module } : module),
+    z.looseObject({ article: z.string() }),
+  ),
+);
 const pointsSchema = z.array(z.looseObject({}));
 const networkSchema = z.strictObject({ dip: dipSchema.optional(), port: portSchema.optional() });
 

@@ -7,7 +7,15 @@ import { type Started, startWagoSim } from '../../support/process.ts';
 import { type Files, Project } from '../../support/project.ts';
 
 const PATIENCE_MS = 20_000;
+const DISABLED_FEATURES = [
+  // The address bar's pop-ups and a spare renderer cost each window a second of CPU time.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'SpareRendererForSitePerProcess'],
+  // This list replaces Playwright's, so those of that list that matter here are repeated.
+  ...['MediaRouter', 'OptimizationHints', 'NetworkTimeServiceQuerying', 'PreconnectToSearch', 'AimEnabled'],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PaintHolding', 'DestroyProfileOnBrowserClose'],
+];
 const FLAGS = [
+  `--disable-features=${DISABLED_FEATURES}`,
   '--disable-gpu',
   '--disable-quic',
   '--no-first-run',
