@@ -94,7 +94,13 @@ export class Suite {
       if (out !== undefined) discardFiles(out, [SUMMARY_FILE, ...COVERAGE_FILES]);
       const { results } = await this.runAll([out]);
       const coverage = this.coverage?.total;
-      if (coverage && out !== undefined) writeCoverage(out, coverage);
+      try {
+        if (coverage && out !== undefined) writeCoverage(out, coverage);
+      } catch (error) {
+        // What is left must not look like the whole record.
+        if (results[0]!.verdict === 'PASS') discardFiles(out!, [...SUITE_FILES, 'events.jsonl', 'events.csv']);
+        throw error;
+      }
       return { verdict: results[0]!.verdict, reason: results[0]!.reason, errors: [], gaps: [], results, coverage };
     }
 

@@ -1,6 +1,7 @@
 import { suggest, UserError } from '../core/errors.ts';
 import { readJson } from '../files/json.ts';
 import { replaceFile } from '../files/state-file.ts';
+import { END_MODULES } from '../io/end-modules.ts';
 import { textTable } from '../report/table.ts';
 import type { Call, ConsoleCommand } from './command.ts';
 import { numberIn, timeIn } from './words.ts';
@@ -71,10 +72,12 @@ export const NODE_COMMANDS: readonly ConsoleCommand[] = [
   },
   {
     usage: 'plug ARTICLE [SLOT] KEY=VALUE',
-    summary: 'Inserts a module, at the end unless a slot is given; slots count from 0',
+    summary: 'Inserts a module, before the end module unless a slot is given; slots count from 0',
     run(call) {
       const [, at] = call.words;
-      rearrange(call, (slots) => slots.splice(at === undefined ? slots.length : slotIn(at, slots.length + 1), 0, -1));
+      const { modules } = call.configuration().modules();
+      const end = modules.length - Number(END_MODULES.includes(modules.at(-1)?.article ?? ''));
+      rearrange(call, (slots) => slots.splice(at === undefined ? end : slotIn(at, slots.length + 1), 0, -1));
     },
   },
   {

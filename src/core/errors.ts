@@ -66,8 +66,12 @@ const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
 };
 
 /** Why a file operation failed, in plain words. */
-export const systemReason = (error: unknown): string =>
-  SYSTEM_ERRORS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+export function systemReason(error: unknown): string {
+  const { code = '', syscall } = error as NodeJS.ErrnoException;
+  // Making a folder with its parents gives this code in place of the cause.
+  if (syscall === 'mkdir' && code === 'ENOENT') return 'no folder can be made there; is the disk read-only or full?';
+  return SYSTEM_ERRORS[code] ?? messageOf(error);
+}
 
 const MOST_NAMES_LISTED = 12;
 

@@ -29,7 +29,9 @@ export function parseJson(text: string, file: string): unknown {
   } catch (error) {
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
     const at = position === undefined ? { file } : { file, line: lineAt(text, Number(position)) };
-    throw new UserError('this is not valid JSON', at);
+    // For a stray word, the parser quotes the text around it in place of a position.
+    const excerpt = /^Unexpected token .*?, (.*) is not valid JSON$/s.exec(messageOf(error))?.[1];
+    throw new UserError(`this is not valid JSON${excerpt ? `, at ${excerpt}` : ''}`, at);
   }
 }
 

@@ -17,7 +17,7 @@ export const word = z.int().min(0).max(0xffff);
 export const port = z.int().min(0).max(65_535);
 
 /** What an alias, a variable, a channel or a node may be called. */
-export const identifier = z.string().regex(/^[^\s\d.=:,+*/<>!&|()[\]{}"'$%-][^\s=:,+*/<>!&|()[\]{}"'$%]*$/, {
+export const identifier = z.string().regex(/^[^\0- \s\d.=:,+*/<>!&|()[\]{}"'$%-][^\0- \s=:,+*/<>!&|()[\]{}"'$%]*$/, {
   error: 'a name that starts with a letter and has no spaces or operators',
 });
 

@@ -5,6 +5,9 @@ import { Expansion, tooDeep } from './expansion.ts';
 import { LIMITS } from './limits.ts';
 import { lineAt, NOT_UTF8, readText, refuseUnlessText } from './text.ts';
 
+/** As in text copied from a page: in an indent, or after a key or a dash. */
+const MISPLACED_NO_BREAK_SPACE = /^ *-?\u00a0|:\u00a0/;
+
 export function loadYaml(file: string, namedAt?: SourcePosition): Entry {
   return parseYaml(readText(file, namedAt), file);
 }
@@ -21,7 +24,12 @@ export function parseYaml(written: string, file: string): Entry {
   let root: Entry | undefined;
   for (const document of composer.compose(syntaxOf(text, lines, positionOf), true, text.length)) {
     const problem = document.errors[0] ?? document.warnings[0];
-    if (problem) throw new UserError(`not valid YAML: ${problem.message}`, positionOf(problem.pos[0]));
+    if (problem) {
+      const at = positionOf(problem.pos[0]);
+      const line = text.slice(lines.lineStarts[at.line! - 1], lines.lineStarts[at.line!]);
+      const cause = MISPLACED_NO_BREAK_SPACE.test(line) ? 'a no-break space stands for a plain one' : problem.message;
+      throw new UserError(`not valid YAML: ${cause}`, at);
+    }
     const entry = entryOf(document.contents, positionOf);
     if (root === undefined || root.content === null) root = entry;
     else if (entry.content !== null) {
@@ -59,8 +67,10 @@ function* syntaxOf(text: string, lines: LineCounter, positionOf: Locate): Genera
       // Only the first error is shown, and a file of another kind may have one for each character.
       if (token.type === 'error') return;
     }
-    // The stack also holds the document, and the innermost value.
-    if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep(positionOf(parser.offset - 1));
+    const { stack } = parser;
+    if (stack.length > LIMITS.nesting && stack.filter(CST.isCollection).length > LIMITS.nesting) {
+      throw tooDeep(positionOf(parser.offset - 1));
+    }
   }
   yield* parser.end();
 }

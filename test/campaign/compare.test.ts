@@ -108,7 +108,7 @@ test('a changed trend is listed and drawn; without recordings the last values ar
 
 test.each([
   ['./tests', 'there is no result.json or suite.json in the folder tests'],
-  ['./control.st', 'control.st: this is not valid JSON'],
+  ['./control.st', 'control.st: this is not valid JSON, at "PROGRAM Ma"...'],
   ['./empty.json', 'empty.json: there is no result in this file'],
   ['./other.json', 'other.json: "formatVersion" is missing'],
 ])('%s is refused', async (path, message) => {

@@ -19,6 +19,9 @@ export const foldName = (name: string): string =>
     .replace(/[\s_"\p{Cc}\p{Cf}]+/gu, ' ')
     .trim();
 
+/** The same with no spacing or closing punctuation at all, except that `T1_1` is not `T11`. */
+export const bareName = (name: string): string => foldName(name).replace(/(?<!\d) | (?!\d)|[.:]$/g, '');
+
 /**
  * Finds the header and the delimiter together: of the first rows, split each way, the one that holds the most
  * `expected` names. Failing that it is the widest, so that a message can say which names the file does have.
@@ -35,12 +38,12 @@ export function likeliestHeader<Row extends Pick<Header, 'names'>>(
   candidates: readonly Row[],
   expected: readonly string[],
 ): Row | undefined {
-  const wanted = new Set(expected.map(foldName));
+  const wanted = new Set(expected.map(bareName));
   let best: { header: Row; rank: number } | undefined;
   for (const header of candidates) {
     const named = header.names.filter(Boolean);
     if (named.length === 0) continue;
-    const matches = new Set(named.map(foldName).filter((name) => wanted.has(name))).size;
+    const matches = new Set(named.map(bareName).filter((name) => wanted.has(name))).size;
     // A comment may quote the header, and a row of data may hold an expected name as its tag.
     const doubt = named.some((name) => NUMERIC.test(name)) ? 0.8 : header.names[0]!.startsWith('#') ? 0.5 : 0;
     const rank = matches - doubt + (matches > 0 ? 0 : named.length / (named.length + 1) / 2);

@@ -80,7 +80,8 @@ const cellText = (value: unknown): string => (value instanceof Date ? value.toIS
 type Workbook = readonly { sheet: string; data: readonly (readonly unknown[])[] }[];
 
 function sheetsOf(workbook: Workbook | undefined, file: string, expected: readonly string[]): Sheet[] {
-  if (!workbook) throw damagedWorkbook(file);
+  // The reader gives no data for a sheet whose part is missing.
+  if (!workbook?.every(({ data }) => data)) throw damagedWorkbook(file);
   const sheets = workbook.flatMap(({ sheet, data }) => {
     const all = data.map((values, index) => ({
       line: index + 1,

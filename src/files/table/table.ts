@@ -1,5 +1,5 @@
 import { suggest } from '../../core/errors.ts';
-import { findHeader, foldName, type Header, tidyCell } from './header.ts';
+import { bareName, findHeader, type Header, tidyCell } from './header.ts';
 import { type Failure, type RecordSource, Records } from './records.ts';
 
 export interface TableOptions {
@@ -31,7 +31,7 @@ export class Table {
   /** The index of the column so named. Letter case and spacing count only where they tell two columns apart. */
   find(name: string): number | undefined {
     const { names } = this.header;
-    const alike = [...names.keys()].filter((index) => foldName(names[index]!) === foldName(name));
+    const alike = [...names.keys()].filter((index) => bareName(names[index]!) === bareName(name));
     const exact = alike.filter((index) => names[index] === name);
     const found = exact.length > 0 ? exact : alike;
     if (found.length > 1) throw this.error(`columns ${found[0]! + 1} and ${found[1]! + 1} are both named "${name}"`);

@@ -1,6 +1,6 @@
 import { RunError } from '../../core/errors.ts';
 import type { Signal } from '../../core/signals.ts';
-import { CellError, foldName, NumberReader, parseCode, Table } from '../../files/table/index.ts';
+import { bareName, CellError, NumberReader, parseCode, Table } from '../../files/table/index.ts';
 import type { DatasetSettings } from './schema.ts';
 import type { LocalZone } from './zone.ts';
 
@@ -22,9 +22,6 @@ const WINCC = { tag: 'VarName', value: 'VarValue', validity: 'Validity' };
 const TIME_UNIT = /^\W*(|s|secs?|seconds|.*[dmyh]{2}[-/.:].*?)\W*$/i;
 const MOST_TAGS_REMEMBERED = 10_000;
 const NONE: readonly number[] = [];
-
-/** Letter case and spacing do not count, except that `T1_1` is not `T11`. */
-const foldTag = (tag: string): string => foldName(tag).replace(/(?<!\d) | (?!\d)/g, '');
 
 /** Where a file keeps its times and its samples: a column for each alias, or a row for each tag. */
 export class Layout {
@@ -96,7 +93,7 @@ export class Layout {
 
   private matchTag(tag: string): readonly number[] {
     const { bindings } = this.plan;
-    const alike = this.everyBinding.filter((index) => foldTag(bindings[index]!.header) === foldTag(tag));
+    const alike = this.everyBinding.filter((index) => bareName(bindings[index]!.header) === bareName(tag));
     const exact = alike.filter((index) => bindings[index]!.header === tag);
     const found = exact.length > 0 ? exact : alike;
     if (this.bindingsByTag.size < MOST_TAGS_REMEMBERED) this.bindingsByTag.set(tag, found);

@@ -22,20 +22,25 @@ const mutantSchema = z.object({
   reason: z.string().optional(),
 });
 
-export const mutationSchema = z.object({
-  ...gradingShape,
-  killed: z.int(),
-  survived: z.int(),
-  uncovered: z.int(),
-  errors: z.int(),
-  total: z.int(),
-  /** The killed, as a percentage of all. */
-  score: z.number(),
-  only: z.array(z.string()),
-  scenarios: z.array(z.object({ id: z.string(), file: z.string() })),
-  mutants: z.array(mutantSchema),
-  sources: z.array(z.object({ file: z.string(), text: z.string() })),
-});
+export const mutationSchema = z
+  .object({
+    ...gradingShape,
+    killed: z.int(),
+    survived: z.int(),
+    uncovered: z.int(),
+    errors: z.int(),
+    total: z.int(),
+    /** The killed, as a percentage of all. */
+    score: z.number(),
+    only: z.array(z.string()),
+    scenarios: z.array(z.object({ id: z.string(), file: z.string() })),
+    mutants: z.array(mutantSchema),
+    sources: z.array(z.object({ file: z.string(), text: z.string() })),
+  })
+  .refine(({ mutants, sources }) => mutants.every((mutant) => sources.some(({ file }) => file === mutant.file)), {
+    path: ['sources'],
+    error: 'a list with the file of each mutant',
+  });
 
 /** The content of `mutation.json`. */
 export type MutationResult = z.output<typeof mutationSchema>;

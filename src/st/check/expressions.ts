@@ -29,6 +29,8 @@ import { nameOf } from './symbols.ts';
 import { constant, type Expr } from './tree.ts';
 import { BIT_STRINGS, BOOL, ELEMENTARY, isNumber, isUntyped, stringType, type Type } from './types.ts';
 
+const MOST_SUGGESTIONS = 200;
+
 function checkLiteral(literal: Literal, range: Range): Expr {
   if (literal.kind === 'integer' || literal.kind === 'real') return untypedNumber(literal.value, range);
   if (literal.kind === 'string') return constant(literal.value, stringType(literal.value.length, literal.wide), range);
@@ -161,7 +163,9 @@ export function resolve(scope: Scope, syntax: Expression, hint?: Type): Meaning 
       return checkTypedLiteral(scope, syntax);
     case 'name': {
       const meaning = findName(scope, syntax.name, false, hint);
-      if (!meaning) throw scope.once(syntax.name.key, () => unknown('name', syntax.name, visibleNames(scope)));
+      // Few mistakes are shown, and a search of every name for each of thousands would take minutes.
+      const known = () => (scope.project.mistakes.size < MOST_SUGGESTIONS ? visibleNames(scope) : undefined);
+      if (!meaning) throw scope.once(syntax.name.key, () => unknown('name', syntax.name, known()));
       return meaning;
     }
     case 'address':

@@ -25,8 +25,8 @@ export type Meaning =
   | { kind: 'enumeration'; type: IntegerType; range: Range }
   | { kind: 'list'; name: Name; range: Range };
 
-export const unknown = (what: string, name: Name, known: Iterable<string>): Mistake =>
-  new Mistake(`unknown ${what} "${name.text}"; ${suggest(name.text, known)}`, name.range, true);
+export const unknown = (what: string, name: Name, known: Iterable<string> | undefined): Mistake =>
+  new Mistake(`unknown ${what} "${name.text}"${known ? `; ${suggest(name.text, known)}` : ''}`, name.range, true);
 
 /** Using a REFERENCE TO or a VAR_IN_OUT means using what it refers to. */
 export function followReference(expression: Expr): Expr {

@@ -90,7 +90,10 @@ export class Lexer {
     else {
       const symbol = this.match(SYMBOL);
       if (symbol) this.add('symbol', symbol, symbol.length);
-      else this.add('invalid', `the character ${JSON.stringify(first)} has no meaning here`, 1);
+      else {
+        const character = this.match(/./suy)!;
+        this.add('invalid', `the character ${JSON.stringify(character)} has no meaning here`, character.length);
+      }
     }
   }
 
