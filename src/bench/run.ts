@@ -1,5 +1,5 @@
 import { toMs } from '../core/clock.ts';
-import { RunError, UserError } from '../core/errors.ts';
+import { messageOf, RunError, UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { type Recording, writeReport } from '../report/document/index.ts';
 import type { RunResult } from '../report/result.ts';
@@ -178,7 +178,7 @@ export class Run {
   }
 
   private note(error: unknown): void {
-    if (!(error instanceof RunError)) throw error;
-    if (!this.errors.includes(error.message)) this.errors.push(error.message);
+    const message = messageOf(error);
+    if (!this.errors.includes(message)) this.errors.push(message);
   }
 }

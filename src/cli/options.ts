@@ -26,7 +26,7 @@ export function parseEndpoint(text: string): Endpoint {
   throw new InvalidArgumentError('Give it as HOST:PORT, such as 127.0.0.1:502.');
 }
 
-export function parseShard(text: string): Shard {
+function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count };
   throw new InvalidArgumentError(`Give it as I/N, such as 2/4, with I from 1 to N and N at most ${MOST_SHARDS}.`);

@@ -77,7 +77,7 @@ export const trafficSchema = z.strictObject({
   stop: positiveDuration.optional().describe('When it stops; never unless given'),
 });
 
-export const observationSchema = z.strictObject({
+const observationSchema = z.strictObject({
   metric: z.literal('modbus_latency').describe('What is plotted'),
   on: text.describe('The adapter whose polls are plotted'),
   every: positiveDuration.optional().describe('The time that each point covers'),

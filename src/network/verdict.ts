@@ -1,3 +1,4 @@
+import { counted } from '../core/words.ts';
 import type { LimitCheck, NetworkResult, PollResult } from './result.ts';
 import type { Limits } from './schema.ts';
 
@@ -30,7 +31,7 @@ export function checkLimits(poll: PollResult, limits: Limits): LimitCheck[] {
 
 export function judgeLimits(checks: readonly LimitCheck[]): Pick<NetworkResult, 'verdict' | 'reason'> {
   const count = (verdict: LimitCheck['verdict']) => checks.filter((check) => check.verdict === verdict).length;
-  const all = `${checks.length} limit${checks.length === 1 ? '' : 's'}`;
+  const all = counted(checks.length, 'limit');
   if (checks.length === 0) return { verdict: null, reason: 'no limits are set' };
   if (count('FAIL') > 0) return { verdict: 'FAIL', reason: `${count('FAIL')} of ${all} not met` };
   if (count('NOT RUN') > 0) return { verdict: 'ERROR', reason: `${count('NOT RUN')} of ${all} never tested` };

@@ -1,5 +1,5 @@
 import { VERSION } from '../core/version.ts';
-import { hex } from '../io/hex.ts';
+import { hex, hexDigits } from '../io/hex.ts';
 import { CLOCK_MS, MOST_CYCLIC_DATA } from '../protocols/profinet/connect.ts';
 import { type Identity, MAU_TYPE, PRODUCT } from '../protocols/profinet/identity.ts';
 import { ACCESS_POINT, type Cell, type Side, type Submodule, Subslot } from '../protocols/profinet/submodules.ts';
@@ -19,7 +19,7 @@ const PROFILE_HEADER = {
   ISO15745Reference: { ISO15745Part: 4, ISO15745Edition: 1, ProfileTechnology: 'GSDML' },
 };
 
-const ident = (value: number): string => `0x${value.toString(16).toUpperCase().padStart(8, '0')}`;
+const ident = (value: number): string => `0x${hexDigits(value, 8)}`;
 const attributes = (values: Record<string, string | number | boolean>): object =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [`@${name}`, value]));
 

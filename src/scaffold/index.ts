@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { formatProblem, UserError } from '../core/errors.ts';
+import { counted } from '../core/words.ts';
 import { aliasFile, nodeFiles } from './generate/bench-files.ts';
 import { declarations, SCALING_PROGRAM } from './generate/declarations.ts';
 import { loopProgram } from './generate/loop-program.ts';
 import { loopScenario } from './generate/loop-scenario.ts';
 import { readme } from './generate/readme.ts';
-import { census, count } from './generate/wording.ts';
+import { census } from './generate/wording.ts';
 import { planProject } from './layout/plan.ts';
 import type { Numbering } from './list/io-list.ts';
 import { readIoList } from './list/read.ts';
@@ -41,7 +42,7 @@ export async function initFromList(folder: string, file: string, numbering: Numb
   return [
     `Made ${folder} from ${file}: ${census(plan)}.`,
     ...notes.map((note) => `Note: ${note}`),
-    ...(unplaced.length > 0 ? [`${count(unplaced.length, 'row')} not placed, and so not checked:`] : []),
+    ...(unplaced.length > 0 ? [`${counted(unplaced.length, 'row')} not placed, and so not checked:`] : []),
     ...unplaced.map((problem) => `  ${formatProblem(problem)}`),
     nextStep(folder),
   ];

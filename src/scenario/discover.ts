@@ -39,10 +39,17 @@ function looksLikeScenario(root: Entry): boolean {
 /** The scenarios in a folder: not node files, not other tools' files, and not parts that another file includes. */
 export function scenariosUnder(folder: string, source: YamlSource = loadYaml): string[] {
   const files = filesUnder(folder, /\.ya?ml$/i).map((file) => ({ file, root: source(file) }));
-  const included = new Set(files.flatMap(({ root }) => root.get('include').items.map(({ path }) => resolve(path))));
+  const includes = new Map(
+    files.map(({ file, root }) => [resolve(file), root.get('include').items.map(({ path }) => resolve(path))]),
+  );
+  const included = new Set([...includes.values()].flat());
   const standsAlone = ({ fields }: Entry) => fields.has('name') && fields.has('sequence');
+  // A file that only a circle of includes leads to is nobody's part. Loading it tells of the circle.
+  const reached = new Set([...includes.keys()].filter((path) => !included.has(path)));
+  for (const path of reached) for (const part of includes.get(path) ?? []) reached.add(part);
+  const isPart = (path: string) => included.has(path) && reached.has(path);
   return files
-    .filter(({ file, root }) => looksLikeScenario(root) && (standsAlone(root) || !included.has(resolve(file))))
+    .filter(({ file, root }) => looksLikeScenario(root) && (standsAlone(root) || !isPart(resolve(file))))
     .map(({ file }) => file);
 }
 

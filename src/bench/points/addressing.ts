@@ -5,7 +5,7 @@ import type { AliasOptions } from '../../scenario/schema.ts';
 import type { RackNode } from '../rack.ts';
 
 /** Every channel that a signal can stand for. */
-export const channelsOf = ({ door: { device } }: RackNode): readonly Channel[] =>
+const channelsOf = ({ door: { device } }: RackNode): readonly Channel[] =>
   device.field ? [...device.channels, ...device.field.channels] : device.channels;
 
 /** Finds a channel by its name in the node file, or by its I/O code in any letter case. */

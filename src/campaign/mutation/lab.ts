@@ -52,13 +52,11 @@ interface RunEnd {
 export const brokenSurvey = (error: string): Survey => ({ error, simTimeMs: 0 });
 export const brokenTrial = (reason: string): Fate => ({ status: 'error', reason, simTimeMs: 0 });
 
-const isFailure = (event: BenchEvent): boolean =>
-  event.type === 'violation' || (event.type === 'check' && ['FAIL', 'ERROR'].includes(event.check.verdict));
-
-const labelOf = (event: BenchEvent): string => {
-  if (event.type === 'check') return event.check.label;
-  return event.type === 'violation' ? event.label : event.message;
-};
+/** The label of the check that an event shows not to have passed, if it does. */
+function failureIn(event: BenchEvent): string | undefined {
+  if (event.type === 'violation') return event.label;
+  return event.type === 'check' && ['FAIL', 'ERROR'].includes(event.check.verdict) ? event.check.label : undefined;
+}
 
 /** Runs scenarios on the unchanged program and on its mutants. Each thread has one. */
 export class Lab {
@@ -85,15 +83,14 @@ export class Lab {
     const mutant = new Mutant(candidate, this.programs);
     let simTimeMs = 0;
     const holder = this.programOf(runs[0] ?? reachedBy ?? this.firstHolderOf(candidate));
-    if (!mutant.compiled(holder)) return { status: 'invalid', simTimeMs };
+    const programs = [holder, ...runs.map((scenario) => this.programOf(scenario))];
+    if (!programs.every((program) => mutant.compiled(program))) return { status: 'invalid', simTimeMs };
     if (reachedBy === undefined)
       return { status: this.addsMistakes(mutant, holder) ? 'invalid' : 'uncovered', simTimeMs };
 
     let error: string | undefined;
     for (const scenario of runs) {
-      const compiled = mutant.compiled(this.programOf(scenario));
-      if (!compiled) return { status: 'invalid', simTimeMs };
-      const end = await this.run(scenario, compiled, signal);
+      const end = await this.run(scenario, mutant.compiled(this.programOf(scenario))!, signal);
       simTimeMs += end.simTimeMs;
       if (end.killer !== undefined) return { status: 'killed', killedBy: scenario, reason: end.killer, simTimeMs };
       error ??= end.error;
@@ -112,8 +109,8 @@ export class Lab {
       if (error instanceof RunError) return stopped(error.message, 0);
       throw error;
     }
-    const end = await runUntil(bench, isFailure, signal);
-    if ('type' in end) return { killer: labelOf(end), simTimeMs: end.timeMs };
+    const end = await runUntil(bench, (event) => failureIn(event) !== undefined, signal);
+    if ('type' in end) return { killer: failureIn(end), simTimeMs: end.timeMs };
     const { verdict, reason, errors, simTimeMs } = end;
     if (errors[0] !== undefined) return stopped(errors[0], simTimeMs);
     return { killer: verdict === 'PASS' ? undefined : reason, simTimeMs };

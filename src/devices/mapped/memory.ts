@@ -9,7 +9,7 @@ const { MaskWriteRegister } = FunctionCode;
 const UNMAPPED = -1;
 
 /** One table of one unit. A place is 16 times a word's index in the store, plus the bit. */
-export class AddressTable {
+class AddressTable {
   private readonly first: number;
   private readonly places: Int32Array;
 

@@ -1,3 +1,4 @@
+import { hexDigits } from '../../io/hex.ts';
 import { Found, type Measure } from '../frame-hunter.ts';
 
 const STX = 0x02;
@@ -35,8 +36,6 @@ export interface Message {
 
 const textOf = (bytes: Uint8Array, start: number, end: number): string =>
   String.fromCharCode(...bytes.subarray(start, end));
-
-const hexText = (value: number, digits: number): string => value.toString(16).toUpperCase().padStart(digits, '0');
 
 /** A header after its STX. The rest of a valid one can finish any part of it, so that a wrong byte shows at once. */
 const HEADER = /^[\dA-Fa-f]{2}[012](1|[0-~][\dA-Fa-f]{6}$)/;
@@ -88,4 +87,4 @@ export const encodeAcknowledge = ({ stamp }: Message): Buffer =>
   frameOf(MASTER + stamp + MessageType.Acknowledge, Uint8Array.of(ACK));
 
 export const encodeTransfer = ({ stamp, address }: Message, type: string, data: Uint8Array): Buffer =>
-  frameOf(MASTER + stamp + type + hexText(address, 4) + hexText(data.length, 2), data);
+  frameOf(MASTER + stamp + type + hexDigits(address, 4) + hexDigits(data.length, 2), data);

@@ -4,7 +4,7 @@ import { type AlarmTerms, DEVICE_ALARM_REFERENCE } from './connect.ts';
 import type { ChannelDiagnosis } from './slots.ts';
 import type { Submodule } from './submodules.ts';
 
-export const AlarmType = { diagnosis: 1, pull: 3, plug: 4, 'wrong module': 0x0a, 'diagnosis gone': 0x0c } as const;
+const AlarmType = { diagnosis: 1, pull: 3, plug: 4, 'wrong module': 0x0a, 'diagnosis gone': 0x0c } as const;
 export type AlarmName = keyof typeof AlarmType;
 
 const Pdu = { Data: 0x11, Ack: 0x13, Error: 0x14 } as const;

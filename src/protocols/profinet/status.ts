@@ -1,3 +1,5 @@
+import { hexDigits } from '../../io/hex.ts';
+
 /** A PNIO status is four bytes: the service, how to read the rest, and two codes. 0 is success. */
 const status = (service: number, decode: number, code: number): number =>
   ((service << 24) | (decode << 16) | code) >>> 0;
@@ -56,4 +58,4 @@ export const Abort = {
 export type Abort = (typeof Abort)[keyof typeof Abort];
 
 export const abortStatus = ({ code }: Abort): number => status(0xcf, 0x81, 0xfd00 | code);
-export const formatStatus = (value: number): string => value.toString(16).toUpperCase().padStart(8, '0');
+export const formatStatus = (value: number): string => hexDigits(value, 8);

@@ -1,4 +1,5 @@
 import type { CheckVerdict } from '../../core/events.ts';
+import { counted as countedAs } from '../../core/words.ts';
 import type { Coverage } from '../traceability.ts';
 import type { Block, Cell, Tone } from './model.ts';
 
@@ -37,4 +38,4 @@ export function facts(pairs: readonly (readonly [name: string, value: Cell | und
 /** Digits in threes, with a space that neither breaks nor can be read as a decimal mark. */
 export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, '\u00a0');
 
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string): string => countedAs(count, noun, grouped(count));

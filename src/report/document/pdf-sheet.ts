@@ -25,7 +25,7 @@ export interface Line extends TextStyle {
   readonly text: string;
 }
 
-export const leading = ({ size }: TextStyle): number => size * 1.35;
+const leading = ({ size }: TextStyle): number => size * 1.35;
 export const heightOf = (lines: readonly Line[]): number => lines.reduce((sum, line) => sum + leading(line), 0);
 
 /** Pages that fill from the top. Lines are broken here, so that a table knows its rows' heights before it draws. */

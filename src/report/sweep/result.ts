@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { formatMs } from '../describe.ts';
 import { gradingShape, groupedBy } from '../grading.ts';
 
-export const SWEPT_FAULTS = ['stuck on', 'stuck off', 'frozen', 'open wire', 'full scale', 'cable', 'kbus'] as const;
+const SWEPT_FAULTS = ['stuck on', 'stuck off', 'frozen', 'open wire', 'full scale', 'cable', 'kbus'] as const;
 
 const cellSchema = z.object({
   id: z.int(),

@@ -1,8 +1,9 @@
 import { formatValue, tidy } from '../../core/signals.ts';
+import { counted } from '../../core/words.ts';
 import type { Plan, Point } from '../layout/point.ts';
 import type { Scale } from '../layout/scale.ts';
 import { schemaComment } from '../project-files.ts';
-import { census, count, portableProblem } from './wording.ts';
+import { census, portableProblem } from './wording.ts';
 import { yamlText } from './yaml-text.ts';
 
 export const PROGRAM_FILES = ['scaling.st', 'loop-check.st', 'io.st'];
@@ -85,7 +86,7 @@ function description(plan: Plan, source: string): string {
   if (unplaced.length === 0) return covered;
   const named = unplaced.slice(0, MOST_OMISSIONS_NAMED).map(portableProblem).join('; ');
   const rest = unplaced.length > MOST_OMISSIONS_NAMED ? '; README.md has the others' : '';
-  return `${covered} ${count(unplaced.length, 'row')} not checked: ${named}${rest}.`;
+  return `${covered} ${counted(unplaced.length, 'row')} not checked: ${named}${rest}.`;
 }
 
 export function loopScenario(plan: Plan, source: string): string {

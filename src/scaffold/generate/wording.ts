@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { formatProblem, type Problem } from '../../core/errors.ts';
+import { counted } from '../../core/words.ts';
 import { CHANNEL_TYPES } from '../../io/channel.ts';
 import type { Plan, Point } from '../layout/point.ts';
-
-export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 /** `7 points (3 DI, 2 DO, 2 AI) on 4 modules`. */
 export function census({ points, nodes }: Plan): string {
@@ -11,9 +10,9 @@ export function census({ points, nodes }: Plan): string {
     const { length } = points.filter((point) => point.type === type);
     return length > 0 ? `${length} ${type.toUpperCase()}` : [];
   });
-  const modules = count(nodes.flatMap((node) => node.modules).length, 'module');
+  const modules = counted(nodes.flatMap((node) => node.modules).length, 'module');
   const spread = nodes.length > 1 ? ` in ${nodes.length} nodes` : '';
-  return `${count(points.length, 'point')} (${kinds.join(', ')}) on ${modules}${spread}`;
+  return `${counted(points.length, 'point')} (${kinds.join(', ')}) on ${modules}${spread}`;
 }
 
 /** The description, with the tag in front if `name` is not the tag itself. */

@@ -1,6 +1,7 @@
 import { toMs } from '../../core/clock.ts';
 import type { Episode, Finding } from '../../core/events.ts';
 import { tidy } from '../../core/signals.ts';
+import { counted } from '../../core/words.ts';
 import type { Rig } from '../rig.ts';
 import type { Evidence } from './evidence.ts';
 import type { Check } from './ledger.ts';
@@ -74,8 +75,7 @@ export class Monitor {
   close(unproven: string | undefined, seen?: Partial<Finding>): void {
     this.recover();
     const { episodeCount, violatedTicks, failure, doubt } = this;
-    const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-    const reason = `it was broken in ${plural(episodeCount, 'episode')}, for ${plural(violatedTicks, 'tick')} in all`;
+    const reason = `it was broken in ${counted(episodeCount, 'episode')}, for ${counted(violatedTicks, 'tick')} in all`;
     if (failure) this.check.decide({ ...failure, reason, episodeCount, violatedTicks });
     else if (doubt) this.check.decide(doubt);
     else if (this.cutShort) this.check.decide({ verdict: 'NOT RUN', reason: 'it held until the run was cut short' });

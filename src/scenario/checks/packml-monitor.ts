@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Signal, SignalTable } from '../../core/signals.ts';
+import { counted } from '../../core/words.ts';
 import type { Entry } from '../../files/entry.ts';
 import { actingStatesBetween, COMMANDS, STATES, type State } from '../packml.ts';
 import type { Rig } from '../rig.ts';
@@ -85,7 +86,7 @@ export class PackMlMonitor {
   close(): void {
     const missedStates = [...this.missed.values()].reduce((sum, count) => sum + count, 0);
     const which = [...this.missed].map(([state, count]) => `${state} ${count}`).join(', ');
-    const seen = `${this.transitions} legal transition${this.transitions === 1 ? '' : 's'}`;
+    const seen = counted(this.transitions, 'legal transition');
     this.monitor.close(
       this.monitor.exercised ? undefined : `"${this.signal.name}" never went from one state to another`,
       {

@@ -1,4 +1,5 @@
 import type { CheckResult, CheckVerdict, Verdict } from '../../core/events.ts';
+import { counted } from '../../core/words.ts';
 
 export interface RunRecord {
   readonly checks: readonly CheckResult[];
@@ -11,7 +12,7 @@ export interface RunRecord {
 /** Only a complete run whose every check passed is a PASS. */
 export function judge({ checks, errors, shortfall }: RunRecord): { verdict: Verdict; reason: string } {
   const count = (verdict: CheckVerdict) => checks.filter((check) => check.verdict === verdict).length;
-  const ofAll = (verdict: CheckVerdict) => `${count(verdict)} of ${checks.length} check${checks.length > 1 ? 's' : ''}`;
+  const ofAll = (verdict: CheckVerdict) => `${count(verdict)} of ${counted(checks.length, 'check')}`;
 
   if (errors.length > 0) return { verdict: 'ERROR', reason: errors[0]! };
   if (count('FAIL') > 0) return { verdict: 'FAIL', reason: `${ofAll('FAIL')} failed` };

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { formatDuration } from '../../core/clock.ts';
 import { suggest } from '../../core/errors.ts';
 import { Entry } from '../../files/entry.ts';
-import { duration, oneOrMore, text, unitId, word } from '../../files/schemas.ts';
-import { hex } from '../../io/hex.ts';
+import { duration, oneOrMore, text } from '../../files/schemas.ts';
 import { Assertion } from '../checks/assertion.ts';
 import { isCondition } from '../checks/condition.ts';
 import { ConditionSet, conditionsSchema } from '../checks/condition-set.ts';
 import { Evidence } from '../checks/evidence.ts';
 import { checkOptions } from '../checks/ledger.ts';
 import { literalSchema } from '../literal.ts';
+import { probeStep } from './probe-step.ts';
 import { type Action, inTurn, type StepContext, type StepKind, stepKind } from './step.ts';
 
 const assertOptions = {
@@ -47,7 +47,7 @@ function readFrom(from: Entry, conditions: ConditionSet, { rig }: StepContext): 
   return start;
 }
 
-export function compileAssert(body: Entry, context: StepContext, stepLabel?: string): Action {
+function compileAssert(body: Entry, context: StepContext, stepLabel?: string): Action {
   const { rig, marks } = context;
   const options = body.parse(assertSchema, 'assert');
   const { within, not_before: notBefore, for: holdFor, since, link, requirement, label = stepLabel } = options;
@@ -106,19 +106,6 @@ const armStep = (key: 'arm' | 'disarm') =>
     ),
   );
 
-const probeSchema = z.strictObject({
-  node: z.string().optional(),
-  unit_id: unitId.optional().describe('On a node of several units; the first unless given'),
-  register: word.optional().describe('The wire address of a word'),
-  bit: word.optional().describe('The wire address of a bit'),
-  count: z.int().min(1).max(2000).optional(),
-  write: word.optional().describe("Writes one of the device's own registers"),
-  expect: oneOrMore(word).optional().describe('The values that must be read'),
-  exception: z.int().min(1).max(11).optional().describe('The exception that must be answered'),
-  label: checkOptions.label,
-  requirement: checkOptions.requirement,
-});
-
 export const CHECK_STEPS: Readonly<Record<string, StepKind>> = {
   assert: stepKind({ assert: assertSchema, label: checkOptions.label }, ({ label }, entry, context) =>
     compileAssert(entry.get('assert'), context, label),
@@ -171,35 +158,5 @@ export const CHECK_STEPS: Readonly<Record<string, StepKind>> = {
     },
   ),
 
-  probe: stepKind(
-    { probe: probeSchema.describe("One request of the bench's own to a node") },
-    ({ probe }, entry, context) => {
-      const { node, register, bit, write, exception = 0, label, requirement } = probe;
-      if ((register === undefined) === (bit === undefined))
-        throw entry.error('a probe takes either "register" or "bit"');
-      if (probe.expect !== undefined && (write !== undefined || exception)) {
-        throw entry.error('"expect" is for a read that is served; it cannot go with "write" or "exception"');
-      }
-      const values = probe.expect === undefined ? undefined : [probe.expect].flat();
-      const [address, count] = [register ?? bit!, probe.count ?? values?.length ?? 1];
-      const send = context.rig.prepareProbe(
-        { node, unit: probe.unit_id, bits: bit !== undefined, address, count, write },
-        entry.at,
-      );
-      const answer = (code: number, read: readonly number[] | undefined) =>
-        code ? `exception ${code}` : read?.length ? read.join(', ') : 'no exception';
-
-      const wanted = answer(exception, values);
-      const expected = `${bit === undefined ? 'register' : 'bit'} ${hex(address)} gives ${wanted}`;
-      const check = context.declare({ kind: 'probe', expected, label, requirement, at: entry.at });
-      return {
-        start() {
-          const reply = send();
-          const actual = answer(reply.exception, values && reply.values);
-          if (actual === wanted) check.decide({ verdict: 'PASS', actual });
-          else check.decide({ verdict: 'FAIL', actual, reason: 'the node gave another answer' });
-        },
-      };
-    },
-  ),
+  probe: probeStep,
 };

@@ -33,7 +33,7 @@ interface Terms {
   readonly assertion: Assertion | undefined;
 }
 
-export const describeAnswer = ({ answer, name, via, time }: PersonsAnswer): string =>
+const describeAnswer = ({ answer, name, via, time }: PersonsAnswer): string =>
   `${name} answered ${answer} at ${time} (${via})`;
 
 /** What follows a deed that was not done, or a question that nobody heard, would prove nothing. */

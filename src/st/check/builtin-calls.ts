@@ -1,4 +1,5 @@
 import { suggest } from '../../core/errors.ts';
+import { counted } from '../../core/words.ts';
 import type { Argument, Expression, Name } from '../syntax/ast.ts';
 import { Mistake, type Range, unsupported } from '../syntax/source.ts';
 import { BUILTINS } from './builtins.ts';
@@ -26,7 +27,7 @@ function orderArguments(name: Name, parameters: string, args: readonly Argument[
   const isOpen = parameters.endsWith('...');
   for (const argument of args) if (argument.name) refuseExecutionControl(argument.name);
   if (isOpen ? args.length < names.length : args.length !== names.length) {
-    const count = `${isOpen ? 'at least ' : ''}${names.length} input${names.length === 1 ? '' : 's'}`;
+    const count = `${isOpen ? 'at least ' : ''}${counted(names.length, 'input')}`;
     throw new Mistake(`${name.key} takes ${count}, not ${args.length}`, range);
   }
   while (names.length < args.length) names.push(`IN${Number(names.at(-1)!.slice(2)) + 1}`);

@@ -1,4 +1,5 @@
 import { suggest } from '../../core/errors.ts';
+import { counted } from '../../core/words.ts';
 import type { Argument, Expression, ExpressionOf, Name } from '../syntax/ast.ts';
 import { Mistake, type Range } from '../syntax/source.ts';
 import { builtinNames, checkBuiltin, refuseExecutionControl } from './builtin-calls.ts';
@@ -78,10 +79,7 @@ function storedAfter({ project }: Scope, bound: ReturnType<typeof bind>, declare
 }
 
 function wrongCount({ title, parameters }: Signature, count: number, range: Range): Mistake {
-  return new Mistake(
-    `${title} takes ${parameters.length} input${parameters.length === 1 ? '' : 's'}, not ${count}`,
-    range,
-  );
+  return new Mistake(`${title} takes ${counted(parameters.length, 'input')}, not ${count}`, range);
 }
 
 function storeOutput(scope: Scope, { value: target, negated }: Binding, output: Expr): Expr {

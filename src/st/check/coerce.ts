@@ -35,8 +35,7 @@ export function wrongType(expression: Expr, expected: string, advice = ''): Mist
 export const literalValue = (expression: Expr): bigint | undefined =>
   expression.kind === 'constant' && expression.type === ANY_INT ? (expression.value as bigint) : undefined;
 
-export const isNull = (expression: Expr): boolean =>
-  expression.type === NULL_POINTER || literalValue(expression) === 0n;
+const isNull = (expression: Expr): boolean => expression.type === NULL_POINTER || literalValue(expression) === 0n;
 
 const mixesWithIntegers = ({ enumeration }: IntegerType) => enumeration?.numeric ?? true;
 

@@ -59,7 +59,7 @@ export function requireInteger(expression: Expr, role: string): bigint {
 }
 
 /** VAR_INPUT CONSTANT is only read-only: its value comes from the caller. */
-export const isConstant = ({ declaration }: Variable): boolean =>
+const isConstant = ({ declaration }: Variable): boolean =>
   declaration.constant && declaration.section !== 'input' && declaration.section !== 'inout';
 
 function knownValue(variable: Variable): Constant | undefined {

@@ -62,7 +62,7 @@ export type Initial =
 export const constant = (value: Constant, type: Type, range: Range): Expr => ({ kind: 'constant', value, type, range });
 
 /** The expressions directly inside one. */
-export function operandsOf(expression: Expr): Expr[] {
+function operandsOf(expression: Expr): Expr[] {
   const isExpression = (part: unknown): part is Expr =>
     typeof part === 'object' && part !== null && 'kind' in part && 'range' in part && 'type' in part;
   return Object.values(expression).flat().filter(isExpression);

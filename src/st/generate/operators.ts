@@ -34,7 +34,7 @@ function realOperands(frame: Frame, operands: readonly Expr[], type: RealType): 
 }
 
 /** An integer as a JavaScript number, unless it needs a bigint. */
-export function plainInteger(frame: Frame, expression: Expr): Value {
+function plainInteger(frame: Frame, expression: Expr): Value {
   const known = integerValue(expression);
   return known !== undefined && fits(known, DINT)
     ? { code: literal(known, DINT), held: DINT }

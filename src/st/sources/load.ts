@@ -8,7 +8,7 @@ const SOURCE_EXTENSION = /\.(st|TcPOU|TcGVL|TcDUT|TcIO|TcTTO)$/i;
 /** Hidden folders, and those in which tools keep copies and libraries. */
 const SKIPPED = /^(\.|node_modules$|_(Boot|CompileInfo|Libraries)$)/;
 
-export const isSourcePath = (path: string): boolean => SOURCE_EXTENSION.test(path) || /\.xml$/i.test(path);
+const isSourcePath = (path: string): boolean => SOURCE_EXTENSION.test(path) || /\.xml$/i.test(path);
 
 function readFolder(folder: string, namedAt: SourcePosition | undefined, seen: Set<string>): SourceFile[] {
   return readdirSync(folder)
