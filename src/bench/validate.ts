@@ -1,8 +1,9 @@
 import { formatProblem, type Problem, RunError, UserError } from '../core/errors.ts';
+import { filesUnder, isFolder } from '../files/folders.ts';
 import { loadYaml } from '../files/yaml.ts';
 import type { Link } from '../io/link.ts';
 import { readNetwork } from '../network/index.ts';
-import { filesUnder, isFolder, isNetworkFile, isNodeFile, scenariosUnder } from '../scenario/discover.ts';
+import { isNetworkFile, isNodeFile, scenariosUnder } from '../scenario/discover.ts';
 import { readCases } from '../scenario/load.ts';
 import { compile, loadSources } from '../st/index.ts';
 import { Bench } from './bench.ts';

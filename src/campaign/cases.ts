@@ -1,6 +1,7 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import { DEFAULT_TICK } from '../core/clock.ts';
 import { suggest, UserError } from '../core/errors.ts';
+import { commonFolder } from '../files/folders.ts';
 import { fileNameOf, unusedPath } from '../report/result-files.ts';
 import { findScenarios } from '../scenario/discover.ts';
 import { readCases, type Scenario, sharedYaml } from '../scenario/load.ts';
@@ -21,14 +22,6 @@ const withSlashes = (path: string): string => path.replaceAll(sep, '/');
 
 /** A path as results show it: from the working folder. */
 export const shownPath = (path: string): string => withSlashes(relative('', path)) || '.';
-
-/** The deepest folder that holds all the files. */
-export function commonFolder(files: readonly string[]): string {
-  let folder = dirname(resolve(files[0]!));
-  const holdsAll = () => files.every((file) => resolve(file).startsWith(folder + sep));
-  while (!holdsAll() && dirname(folder) !== folder) folder = dirname(folder);
-  return folder;
-}
 
 /** Hands out names that differ in more than their case, as some file systems need. */
 export function uniqueNames(reserved: readonly string[] = []): (wanted: string) => string {

@@ -3,10 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
+import { isFolder } from '../files/folders.ts';
 import { loadJson } from '../files/json.ts';
 import { type ComparedRun, type Comparison, compareSides, type Side, type Tolerance } from '../report/comparison.ts';
 import { readRun, type SavedRun } from '../report/document/index.ts';
-import { isFolder } from '../scenario/discover.ts';
 import { readListedRun, readSummary, SUMMARY_FILE, verdictSchema } from './summary.ts';
 
 /** The part of a `result.json` that is compared. */

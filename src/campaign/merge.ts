@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { RunError, systemReason } from '../core/errors.ts';
 import type { CodeCoverage } from '../report/coverage.ts';
 import type { RunResult } from '../report/result.ts';
-import { discardFiles, FINAL_FILES, fileNameOf, freshFolder } from '../report/result-files.ts';
+import { clearFolder, discardFiles, FINAL_FILES, fileNameOf, freshFolder } from '../report/result-files.ts';
 import { uniqueNames } from './cases.ts';
 import { CoverageSum, readCoverage } from './coverage.ts';
 import { Runner } from './runner.ts';
 import { formatShard } from './shard.ts';
 import { type Part, ShardSet } from './shard-set.ts';
-import { clearFolder, concludeSuite, type SuiteReportOptions, type SuiteResult } from './suite-files.ts';
+import { concludeSuite, type SuiteReportOptions, type SuiteResult } from './suite-files.ts';
 import { type ListedRun, readListedRun, readSummary, SUITE_FILES, SUMMARY_FILE, type SuiteSummary } from './summary.ts';
 
 export interface MergeOptions extends SuiteReportOptions {

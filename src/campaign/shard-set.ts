@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.ts';
-import { isFolder } from '../scenario/discover.ts';
+import { isFolder } from '../files/folders.ts';
 import { formatShard, type Shard } from './shard.ts';
 
 /** What every kind of campaign says of itself in the file at the top of its folder. */

@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemReason, UserError } from '../core/errors.ts';
+import { messageOf } from '../core/errors.ts';
+import { counted } from '../core/words.ts';
 import { type CodeCoverage, coverageSection, lcovText } from '../report/coverage.ts';
 import { readRun, type SavedRun, writeReport } from '../report/document/index.ts';
 import { suiteJunitXml } from '../report/junit.ts';
@@ -8,6 +8,7 @@ import { writeWhole } from '../report/log-file.ts';
 import type { RunResult } from '../report/result.ts';
 import { discardFiles } from '../report/result-files.ts';
 import { judgeTrace, type Requirements, type Trace, traceRequirements } from '../report/traceability.ts';
+import { worstVerdict } from '../scenario/checks/verdict.ts';
 import { formatShard } from './shard.ts';
 import { digestOf, type ListedRun, SUITE_FILES, SUMMARY_FILE, type SuiteSummary } from './summary.ts';
 
@@ -32,16 +33,6 @@ export interface SuiteReportOptions {
   readonly requirements?: Requirements | undefined;
 }
 
-/** Should this suite be killed, an earlier PASS must not be taken for its result. */
-export function clearFolder(folder: string, files: readonly string[]): void {
-  try {
-    mkdirSync(folder, { recursive: true });
-    for (const name of files) rmSync(join(folder, name), { force: true });
-  } catch (error) {
-    throw new UserError(`cannot write results to ${folder}: ${systemReason(error)}`);
-  }
-}
-
 /** A record with holes is ERROR whatever it shows. Otherwise a failure says the most. */
 function judgeSuite(
   { runs, errors, shard }: FinishedSuite,
@@ -50,12 +41,9 @@ function judgeSuite(
   if (errors.length > 0) return { verdict: 'ERROR', reason: errors[0]! };
   if (runs.length === 0) return { verdict: shard ? 'PASS' : 'ERROR', reason: 'there is no scenario to run' };
   const verdicts = runs.map(({ result }) => result.verdict);
-  const verdict = (['FAIL', 'ERROR'] as const).find((each) => verdicts.includes(each)) ?? 'PASS';
+  const verdict = worstVerdict(verdicts);
   const passed = verdicts.filter((each) => each === 'PASS').length;
-  return judgeTrace(
-    { verdict, reason: `${passed} of ${runs.length} scenario${runs.length > 1 ? 's' : ''} passed` },
-    trace,
-  );
+  return judgeTrace({ verdict, reason: `${passed} of ${counted(runs.length, 'scenario')} passed` }, trace);
 }
 
 /** The report of a part must not be signed as that of the whole. */
@@ -73,8 +61,7 @@ function readBack(suite: FinishedSuite, out: string) {
       digest = digestOf(run);
       saved.push({ ...run, result });
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      errors.push(error.message);
+      errors.push(messageOf(error));
     }
     listed.push({ id, folder, verdict: result.verdict, reason: result.reason, digest });
   }

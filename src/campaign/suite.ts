@@ -3,7 +3,7 @@ import type { Bench } from '../bench/bench.ts';
 import { RunError, UserError } from '../core/errors.ts';
 import { coverageSection } from '../report/coverage.ts';
 import type { RunResult } from '../report/result.ts';
-import { discardFiles, freshFolder } from '../report/result-files.ts';
+import { clearFolder, discardFiles, freshFolder } from '../report/result-files.ts';
 import { type Case, filterCases, findCases, folderOf, leastMsOf, shownPath, suiteNameOf } from './cases.ts';
 import { CoverageSum } from './coverage.ts';
 import { Inputs } from './inputs.ts';
@@ -11,7 +11,7 @@ import { Pool } from './pool/pool.ts';
 import { Relay, type RunNote, type SuiteListeners } from './relay.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
 import { itemsOfShard, type Shard, shardFolderName } from './shard.ts';
-import { clearFolder, concludeSuite, type SuiteResult, writeCoverage } from './suite-files.ts';
+import { concludeSuite, type SuiteResult, writeCoverage } from './suite-files.ts';
 import type { SuiteWork } from './suite-worker.ts';
 import { COVERAGE_FILES, SUITE_FILES, SUMMARY_FILE } from './summary.ts';
 

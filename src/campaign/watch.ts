@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { filesUnder, isFolder } from '../scenario/discover.ts';
+import { filesUnder, isFolder } from '../files/folders.ts';
 import { FileStamps } from './stamps.ts';
 
 /** Polling works alike on every system, on network drives, and with editors that save by renaming. */

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { type GradingOptions, mergeFiled, type Saved, summaryFileOf } from '../campaign/grading.ts';
+import { mergeFiled, type Saved, summaryFileOf } from '../campaign/filing.ts';
+import type { GradingOptions } from '../campaign/grading.ts';
 import { MUTATION_FILING, mutate } from '../campaign/mutation/mutate.ts';
 import { foldersWith } from '../campaign/shard-set.ts';
 import { SWEEP_FILING, sweep } from '../campaign/sweep/sweep.ts';

@@ -4,16 +4,16 @@ import type { SuiteResult } from '../campaign/suite-files.ts';
 import { Watch } from '../campaign/watch.ts';
 import { toMs } from '../core/clock.ts';
 import { UserError } from '../core/errors.ts';
+import { isFolder } from '../files/folders.ts';
 import { coverageLine } from '../report/coverage.ts';
 import { Progress } from '../report/progress.ts';
 import { complaints, printable, QUIET_EVENTS, TerminalReporter } from '../report/terminal.ts';
 import { loadRequirements } from '../report/traceability.ts';
-import { isFolder } from '../scenario/discover.ts';
 import type { RunFlags } from './commands/run.ts';
 import { listenOptions, withAgent } from './listening.ts';
 import { type OpcUaService, openOpcUa, stateFolderOfRun } from './opcua.ts';
 import { peopleOf } from './people.ts';
-import { EXIT_STATUS, exitStatusOf, type Terminal } from './terminal.ts';
+import { EXIT_STATUS, type Terminal } from './terminal.ts';
 
 /** Ends `run` and `merge`. `printed` is what `--json` shows. */
 export function reportSuite(suite: SuiteResult, printed: object | undefined, terminal: Terminal): void {
@@ -23,7 +23,7 @@ export function reportSuite(suite: SuiteResult, printed: object | undefined, ter
   const toBeTold = !printed || suite.errors.length + suite.gaps.length > 0;
   if (suite.out !== undefined && toBeTold) new TerminalReporter(printed ? stderr : stdout, false).summary(suite);
   if (suite.coverage) (printed ? stderr : stdout).write(`Coverage: ${coverageLine(suite.coverage)}\n`);
-  terminal.exitStatus = exitStatusOf([suite.verdict]);
+  terminal.exitStatus = EXIT_STATUS[suite.verdict];
 }
 
 export async function runAndReport(

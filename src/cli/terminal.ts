@@ -1,4 +1,3 @@
-import type { Verdict } from '../core/events.ts';
 import type { Output } from '../report/terminal.ts';
 
 /** What a command has of the process around it. */
@@ -17,9 +16,3 @@ export interface Terminal extends Surroundings {
 }
 
 export const EXIT_STATUS = { PASS: 0, FAIL: 1, USAGE: 2, ERROR: 3 } as const;
-
-/** Of several verdicts, a failure says the most. */
-export function exitStatusOf(verdicts: readonly Verdict[]): number {
-  if (verdicts.includes('FAIL')) return EXIT_STATUS.FAIL;
-  return verdicts.includes('ERROR') ? EXIT_STATUS.ERROR : EXIT_STATUS.PASS;
-}

@@ -1,4 +1,5 @@
 import type { CheckResult, CheckVerdict, Verdict } from '../core/events.ts';
+import { worstVerdict } from '../scenario/checks/verdict.ts';
 import { type TrendChange, trendChanges } from './comparison-trends.ts';
 import { formatMs } from './describe.ts';
 import type { Trend } from './document/index.ts';
@@ -168,8 +169,8 @@ export function compareSides(before: Side, after: Side, tolerance: Tolerance): C
   const trends: Comparison['trends'][number][] = [];
   // A suite can go wrong with every scenario passing, so its verdict counts even beside a bare list of results.
   if (after.suiteVerdict) {
-    const worst = (['FAIL', 'ERROR'] as const).find((verdict) => before.runs.some((run) => run.verdict === verdict));
-    differences.push(...verdictChange(before.suiteVerdict ?? worst ?? 'PASS', after.suiteVerdict));
+    const worst = worstVerdict(before.runs.map(({ verdict }) => verdict));
+    differences.push(...verdictChange(before.suiteVerdict ?? worst, after.suiteVerdict));
   }
   for (const { key: scenario, was, is } of pairUp(before.runs, after.runs, ({ id }) => id)) {
     const found = [...verdictChange(was?.verdict, is?.verdict), ...(was && is ? runChanges(was, is, tolerance) : [])];

@@ -30,6 +30,19 @@ export function freshFolder(name: string): string {
   return unusedPath(join('out', `${fileNameOf(name)}-${stamp}`));
 }
 
+const unwritable = (folder: string, error: unknown) =>
+  new UserError(`cannot write results to ${folder}: ${systemReason(error)}`);
+
+/** Should the work be killed, an earlier PASS must not be taken for its result. */
+export function clearFolder(folder: string, files: readonly string[]): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+    for (const name of files) rmSync(join(folder, name), { force: true });
+  } catch (error) {
+    throw unwritable(folder, error);
+  }
+}
+
 export function discardFiles(folder: string, names: readonly string[]): void {
   for (const name of names) discardFile(join(folder, name));
 }
@@ -44,13 +57,11 @@ export class ResultFiles {
     readonly folder: string,
     bounded: boolean,
   ) {
+    clearFolder(folder, [...FINAL_FILES, 'snapshots.csv']);
     try {
-      mkdirSync(folder, { recursive: true });
-      // Should this run be killed, an earlier PASS must not be taken for its result.
-      for (const name of [...FINAL_FILES, 'snapshots.csv']) rmSync(join(folder, name), { force: true });
       this.log = new EventLog(folder, bounded);
     } catch (error) {
-      throw new UserError(`cannot write results to ${folder}: ${systemReason(error)}`);
+      throw unwritable(folder, error);
     }
   }
 

@@ -1,6 +1,7 @@
-import { lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { systemReason, UserError } from '../core/errors.ts';
+import { isFolder } from '../files/folders.ts';
 
 /** Contents by path within the project, with forward slashes. */
 export type ProjectFiles = ReadonlyMap<string, string | Buffer>;
@@ -31,7 +32,7 @@ function withSchemas(files: ProjectFiles): ProjectFiles {
 function obstacleTo(path: string, asFolder = false): string | undefined {
   const above = dirname(path) === path ? undefined : obstacleTo(dirname(path), true);
   if (above !== undefined || !lstatSync(path, { throwIfNoEntry: false })) return above;
-  return asFolder && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? undefined : path;
+  return asFolder && isFolder(path) ? undefined : path;
 }
 
 /** Writes every file, or none if any is in the way or cannot be written. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { filesUnder } from '../scenario/discover.ts';
+import { filesUnder } from '../files/folders.ts';
 import type { ProjectFiles } from './project-files.ts';
 
 /** A bundled example, without the results that a run may have left in it. */

@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Entry } from '../files/entry.ts';
+import { filesUnder, isFolder } from '../files/folders.ts';
 import { loadYaml } from '../files/yaml.ts';
 import type { YamlSource } from './load.ts';
 import { outlineSchema } from './schema.ts';
@@ -11,23 +11,10 @@ const SCENARIO_KEYS = Object.keys(outlineSchema.shape);
 const TELLING_KEYS = SCENARIO_KEYS.filter((key) => !['name', 'description', 'matrix'].includes(key));
 const TESTING_KEYS = ['include', 'sequence', 'states', 'invariants', 'rate_limits', 'packml'];
 
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-
 export const isNodeFile = ({ fields }: Entry): boolean =>
   ['modules', 'device'].some((key) => fields.has(key)) && !TELLING_KEYS.some((key) => fields.has(key));
 
 export const isNetworkFile = ({ fields }: Entry): boolean => fields.has('links') && !fields.has('sequence');
-
-/** The files under a folder, in the order of their names. */
-export function filesUnder(folder: string, pattern: RegExp): string[] {
-  return readdirSync(folder)
-    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
-    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-    .flatMap((name) => {
-      const path = join(folder, name);
-      return isFolder(path) ? filesUnder(path, pattern) : pattern.test(name) ? [path] : [];
-    });
-}
 
 /** A file with a mistyped key counts as a scenario: passing it over would let a suite pass without it. */
 function looksLikeScenario(root: Entry): boolean {

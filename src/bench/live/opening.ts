@@ -1,6 +1,7 @@
-import { dirname, relative, resolve, sep } from 'node:path';
+import { relative } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { readNode } from '../../devices/index.ts';
+import { commonFolder } from '../../files/folders.ts';
 import { loadScenario, type Scenario } from '../../scenario/load.ts';
 import { nodeEntries } from '../rack.ts';
 import { LiveNode, type NodeSource, sourceInFile, sourceInline } from './live-node.ts';
@@ -35,14 +36,6 @@ function sourcesOf(
   });
 }
 
-/** The innermost folder that holds them all. */
-function commonFolder(files: readonly string[]): string {
-  let folder = dirname(resolve(files[0]!));
-  const isOutside = (file: string) => relative(folder, file).split(sep)[0] === '..';
-  while (files.some(isOutside)) folder = dirname(folder);
-  return relative('.', folder) || '.';
-}
-
 /** Reads the files that a live bench starts from. */
 export function readSources({ nodes: files = [], scenario: file, host, dedicatedIp }: Sources) {
   const scenario = file === undefined ? undefined : loadScenario(file);
@@ -62,6 +55,7 @@ export function readSources({ nodes: files = [], scenario: file, host, dedicated
   return {
     nodes,
     scenario: scenario ?? emptyScenario(nodes.map(({ name }) => name).join(', '), nodes[0]!.file),
-    folder: commonFolder([...nodes.map((node) => node.file), ...(file === undefined ? [] : [file])]),
+    folder:
+      relative('.', commonFolder([...nodes.map((node) => node.file), ...(file === undefined ? [] : [file])])) || '.',
   };
 }

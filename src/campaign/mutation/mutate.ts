@@ -8,15 +8,8 @@ import type { RunResult } from '../../report/result.ts';
 import { describeMutation } from '../../st/mutation/apply.ts';
 import type { ParsedFile } from '../../st/sources/parse.ts';
 import { type Case, filterCases, findCases, leastMsOf, shownPath, suiteNameOf } from '../cases.ts';
-import {
-  type Filing,
-  type GradingOptions,
-  prepareFolder,
-  refuseUnlessAutomatic,
-  runTrials,
-  type Saved,
-  save,
-} from '../grading.ts';
+import { type Filing, prepareFolder, type Saved, save } from '../filing.ts';
+import { type GradingOptions, refuseUnlessAutomatic, runTrials } from '../grading.ts';
 import { Inputs } from '../inputs.ts';
 import { Programs } from '../programs.ts';
 import { Runner } from '../runner.ts';

@@ -5,25 +5,16 @@ import { formatDuration, MILLISECOND, type Microseconds, toMs } from '../../core
 import { RunError, suggest, UserError } from '../../core/errors.ts';
 import { writeWhole } from '../../report/log-file.ts';
 import type { RunResult } from '../../report/result.ts';
-import { fileNameOf } from '../../report/result-files.ts';
+import { clearFolder, fileNameOf } from '../../report/result-files.ts';
 import { sweepHtml } from '../../report/sweep/html.ts';
 import { type SweepCell, type SweepResult, sweepSchema, tallied } from '../../report/sweep/result.ts';
 import { loadScenario } from '../../scenario/load.ts';
 import { shownPath } from '../cases.ts';
-import {
-  type Filing,
-  type GradingOptions,
-  prepareFolder,
-  refuseUnlessAutomatic,
-  runTrials,
-  runUntil,
-  type Saved,
-  save,
-} from '../grading.ts';
+import { type Filing, prepareFolder, type Saved, save } from '../filing.ts';
+import { type GradingOptions, refuseUnlessAutomatic, runTrials, runUntil } from '../grading.ts';
 import { Inputs } from '../inputs.ts';
 import { Runner } from '../runner.ts';
 import { itemsOfShard } from '../shard.ts';
-import { clearFolder } from '../suite-files.ts';
 import { brokenCell, CellRunner, cellScenario, type Finding, type SweepWork } from './cells.ts';
 import { evenMoments, type SingleFault, singleFaults } from './faults.ts';
 

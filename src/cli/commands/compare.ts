@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type Microseconds, toMs } from '../../core/clock.ts';
 import { option, parseTime, wholeNumber } from '../options.ts';
-import { exitStatusOf, type Terminal } from '../terminal.ts';
+import { EXIT_STATUS, type Terminal } from '../terminal.ts';
 
 interface CompareFlags {
   tolerance: number;
@@ -30,6 +30,6 @@ export function addCompareCommand(program: Command, terminal: Terminal): void {
       const comparison = compareResults(before, after, { percent, marginMs: margin && toMs(margin) });
       const page = writeComparison(comparison, out);
       terminal.stdout.write(json ? comparisonJson(comparison) : comparisonText(comparison, page));
-      terminal.exitStatus = exitStatusOf([comparison.verdict]);
+      terminal.exitStatus = EXIT_STATUS[comparison.verdict];
     });
 }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { RunError } from '../../core/errors.ts';
 import { option } from '../options.ts';
-import { exitStatusOf, type Terminal } from '../terminal.ts';
+import { EXIT_STATUS, type Terminal } from '../terminal.ts';
 
 interface NetFlags {
   out?: string;
@@ -28,7 +28,7 @@ async function timeNetwork(file: string, { out, json, seed }: NetFlags, terminal
   }
   const written = files.write(result);
   terminal.stdout.write(json ? written.json : networkText(result, written.report));
-  terminal.exitStatus = exitStatusOf(result.verdict ? [result.verdict] : []);
+  terminal.exitStatus = EXIT_STATUS[result.verdict ?? 'PASS'];
 }
 
 export function addNetCommand(program: Command, terminal: Terminal): void {

@@ -22,3 +22,7 @@ export function judge({ checks, errors, shortfall }: RunRecord): { verdict: Verd
   if (count('PASS') === 0) return { verdict: 'ERROR', reason: 'no check was decided' };
   return { verdict: 'PASS', reason: `${ofAll('PASS')} passed` };
 }
+
+/** Of several runs, a failure says the most. */
+export const worstVerdict = (verdicts: readonly Verdict[]): Verdict =>
+  (['FAIL', 'ERROR'] as const).find((each) => verdicts.includes(each)) ?? 'PASS';

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type SourcePosition, systemReason, UserError } from '../../core/errors.ts';
+import { isFolder } from '../../files/folders.ts';
 import { readText } from '../../files/text.ts';
 import type { SourceFile } from '../api.ts';
 
@@ -15,7 +16,7 @@ function readFolder(folder: string, namedAt: SourcePosition | undefined, seen: S
     .filter((name) => !SKIPPED.test(name))
     .sort()
     .map((name) => join(folder, name))
-    .filter((path) => isSourcePath(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    .filter((path) => isSourcePath(path) || isFolder(path))
     .flatMap((path) => readPath(path, namedAt, seen))
     .filter(({ file, text }) => SOURCE_EXTENSION.test(file) || text.includes('www.plcopen.org/xml/tc6'));
 }
