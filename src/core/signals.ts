@@ -95,8 +95,12 @@ export class SignalTable {
   get(name: string, at?: SourcePosition): Signal {
     const signal = this.find(name, at);
     if (signal) return signal;
-    const known = new Set([...this.declared.keys(), ...this.sources.flatMap((source) => [...source.names()])]);
-    throw new UserError(`unknown signal "${name}"; ${suggest(name, known)}`, at);
+    throw new UserError(`unknown signal "${name}"; ${suggest(name, this.names())}`, at);
+  }
+
+  /** Those of signals that nothing has named yet, too. */
+  names(): Set<string> {
+    return new Set([...this.declared.keys(), ...this.sources.flatMap((source) => [...source.names()])]);
   }
 }
 

@@ -52,10 +52,7 @@ describe('at load', () => {
       'unknown key "timeconstant" in block it; did you mean "time_constant"?',
     ],
     ['type: expression, input: [1], output: x', 'input must be a number or an expression, not a list of 1'],
-    [
-      'type: expression, input: 1, output: swich',
-      'output of block it names "swich", which is not under inputs or variables; did you mean "switch"?',
-    ],
+    ['type: expression, input: 1, output: swich', 'unknown signal "swich"; did you mean "switch"?'],
     [
       'type: expression, input: 1, output: coil',
       'block it cannot drive "coil": it is an output, which only the PLC sets',

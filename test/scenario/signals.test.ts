@@ -239,3 +239,24 @@ test('a signal has one driver', async () => {
     `test.yaml:13: "level" has two drivers, plugin plant.ts and the scenario's steps; a signal can have one`,
   );
 });
+
+test('blocks, datasets, wear, rate limits and OEE take a channel that has no alias', async () => {
+  const project = new Project({
+    'control.st': program('pump := start;'),
+    'data.csv': 'time,start\n0,ON\n1,ON',
+    'test.yaml': `
+      node: { modules: [{ article: DI_8, names: [start, made] }, DO_8, { article: AI_2, names: [flow, flow-1] }, AI_2, AO_2] }
+      plc: { program: control.st }
+      until: 1s
+      datasets: { operator: { file: data.csv, aliases: [start] } }
+      plant:
+        by_name: { type: expression, input: 7, output: flow-1 }
+        by_code: { type: expression, input: flow-1, output: AI1.0 }
+        piece: { type: expression, input: time > 0.5, output: made }
+      degradation: { health: { observes: DO0.0, per: cycles, rate: 0.25 } }
+      rate_limits: [{ alias: DO0.0, max_per_hour: 1 }]
+      oee: { producing: { DO0.0: ON }, good: made, scrap: DI0.2, ideal_cycle_time: 100ms }
+      sequence: [{ wait: 100ms }, { probe: { register: 1, count: 2, expect: [7, 7] } }]`,
+  });
+  expect(await project.run()).toMatchObject({ verdict: 'PASS', parameters: { health: 0.75 }, production: { good: 1 } });
+});

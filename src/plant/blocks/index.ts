@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Entry } from '../../files/entry.ts';
 import { compileStages } from './compile.ts';
-import type { BlockContext } from './expression/names.ts';
+import { type BlockContext, type NameContext, nameContext } from './expression/names.ts';
 import { type Block, orderStages } from './order.ts';
 import { delay } from './types/delay.ts';
 import { integrator } from './types/integrator.ts';
@@ -25,11 +25,12 @@ const typeOnly = z.looseObject({ type: z.enum(TYPES.map(({ name }) => name)) });
 /** Loads a map of named blocks. The steps that it returns are to be called in order, once a tick. */
 export function loadBlocks(entry: Entry, context: BlockContext): (() => void)[] {
   entry.parse(z.record(z.string(), z.unknown()).nullish(), 'plant');
-  const blocks = [...entry.fields].map(([name, block]) => loadBlock(name, block, context));
+  const names = nameContext(context);
+  const blocks = [...entry.fields].map(([name, block]) => loadBlock(name, block, names));
   return compileStages(orderStages(blocks), context.clock);
 }
 
-function loadBlock(name: string, entry: Entry, context: BlockContext): Block {
+function loadBlock(name: string, entry: Entry, context: NameContext): Block {
   const wiring = new Wiring(name, entry, context);
   const { type } = entry.parse(typeOnly, wiring.title);
   const stages = TYPES.find((each) => each.name === type)!.load(wiring);

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { type Clock, SECOND } from '../../core/clock.ts';
-import { suggest } from '../../core/errors.ts';
 import type { Signal } from '../../core/signals.ts';
 import type { Entry } from '../../files/entry.ts';
-import { type BlockContext, readExpression } from './expression/names.ts';
+import { type NameContext, readExpression } from './expression/names.ts';
 import { type Cell, Input, type Output, type Stage } from './stage.ts';
 
 export const inputKey = (description: string) =>
@@ -44,7 +43,7 @@ export class Wiring {
   constructor(
     name: string,
     readonly entry: Entry,
-    private readonly context: BlockContext,
+    private readonly context: NameContext,
   ) {
     this.title = `block ${name}`;
     this.clock = context.clock;
@@ -104,11 +103,6 @@ export class Wiring {
 
   private signalUnder(key: string): Signal | undefined {
     const entry = this.entry.get(key);
-    if (!entry.exists) return undefined;
-    const name = String(entry.content);
-    const { declared } = this.context.signals;
-    const signal = declared.get(name);
-    if (signal) return signal;
-    throw this.error(key, `names "${name}", which is not under inputs or variables; ${suggest(name, declared.keys())}`);
+    return entry.exists ? this.context.signals.get(String(entry.content), entry.at) : undefined;
   }
 }

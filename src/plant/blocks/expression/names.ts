@@ -11,6 +11,15 @@ export interface BlockContext {
   parameter(name: string): { readonly value: number } | undefined;
 }
 
+export interface NameContext extends BlockContext {
+  readonly oddNames: readonly string[];
+}
+
+export const nameContext = (context: BlockContext): NameContext => ({
+  ...context,
+  oddNames: [...context.signals.names()].filter(isOddName),
+});
+
 const number = (value: number): Expression => ({ kind: 'number', value });
 
 const BUILT_IN = new Map<string, Expression>([
@@ -23,10 +32,10 @@ const BUILT_IN = new Map<string, Expression>([
 ]);
 
 /** Parses the entry and turns its names into handles. `title` is what a message calls it. */
-export function readExpression(entry: Entry, title: string, context: BlockContext): Expression {
+export function readExpression(entry: Entry, title: string, context: NameContext): Expression {
   if (typeof entry.content !== 'string') return number(Number(entry.content));
   try {
-    const tokens = tokenize(entry.content, [...context.signals.declared.keys()].filter(isOddName));
+    const tokens = tokenize(entry.content, context.oddNames);
     return parseExpression(tokens, (name) => resolve(name, entry, context));
   } catch (error) {
     throw error instanceof ExpressionError ? entry.error(`${title}: ${error.message}`) : error;
