@@ -59,6 +59,7 @@ export class AgentSocket {
     this.socket!.write(`${JSON.stringify(observation(env))}\n`);
     const line = await this.replies!.next();
     if (this.aborted()) return false;
+    if (this.received > LONGEST_REPLY) throw new Error('its reply is longer than 1 MB');
     if (line.done) throw new Error('it closed its connection; end a run with {"done": true}');
     this.received = 0;
     const reply = Entry.of(JSON.parse(line.value), { file: 'its reply' }).parse(replySchema, 'the reply');

@@ -115,8 +115,9 @@ test.each([
   ['{"aply": {}}\n', 'its reply: unknown key "aply" in the reply; did you mean "apply"?'],
   ['{"apply": {"pump": 1}}\n', '"pump" is an output, which only the PLC sets, or force()'],
   ['nonsense\n', expect.stringContaining('JSON')],
+  [' '.repeat(1_100_000), 'its reply is longer than 1 MB'],
   ['', 'it closed its connection; end a run with {"done": true}'],
-])('an agent that answers %j makes the run ERROR', async (reply, reason) => {
+])('an agent that answers wrongly makes the run ERROR (%#)', async (reply, reason) => {
   const onOutput = (text: string) => {
     const port = /agent on .*:(\d+)/.exec(text)?.[1];
     if (port)
@@ -124,6 +125,7 @@ test.each([
         .once('data', function (this: NodeJS.WritableStream) {
           this.end(reply);
         })
+        .on('error', () => {})
         .resume();
   };
   const args = ['run', './test.yaml', '--agent-port', '0', '--json', '--out', './out'];

@@ -50,6 +50,14 @@ describe('the login', () => {
     await eventually(() => screen.closedWith).toBe(4401);
   });
 
+  it('closes a WebSocket that sends more than 1 kB, and keeps the session', async () => {
+    const { admin } = await serveProject(project());
+    const screen = await admin.watch();
+    screen.socket.send(' '.repeat(1025));
+    await eventually(() => screen.closedWith).toBe(1009);
+    expect((await admin.send('GET /api/auth/session')).status).toBe(200);
+  });
+
   it('stops after five failures for a minute, even if they come at once, and leaves sessions alone', async () => {
     const { client, admin } = await serveProject(project());
     const guess = (index: number) => client().refusal(LOGIN, { username: index ? 'admin' : 'x', password: `${index}` });
