@@ -27,8 +27,8 @@ export interface DeviceHost {
   outputsCleared(cause: 'watchdog' | 'restart', only?: readonly Channel[]): void;
   /** The watchdog has started, stopped, expired or recovered. */
   watchdogChanged(state: 'inactive' | 'running' | 'expired'): void;
-  /** The device has begun or ceased to refuse all outputs. A master that only reads is then not in command of them. */
-  outputsLocked(locked: boolean): void;
+  /** A watchdog has taken over the outputs of the node or of one unit, or let them go. Other requests may still succeed. */
+  outputsLocked(locked: boolean, unit?: number): void;
   /** Every connection is to be closed, once the reply under way has gone out. */
   closeConnections(): void;
   /** Comes once the device has acted, and before the reply has gone out. */

@@ -42,7 +42,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   lastExchange: Microseconds = Number.NEGATIVE_INFINITY;
   /** A master has left in a way that the node sees at once, as on PROFINET. It holds until the next exchange. */
   masterLost = false;
-  /** Since when the device has refused every write of outputs while it still serves reads. */
+  /** Since when a watchdog has held outputs, of any unit, while the device still serves requests. */
   lockedAt: Microseconds = Number.POSITIVE_INFINITY;
   /** Requests from masters, and how many of those were refused. */
   requests = 0;
@@ -55,6 +55,8 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   refusesConnections = false;
   /** Process data is refused as if its addresses did not exist. */
   refusesAddresses = false;
+  /** The same by unit; under no unit for the whole node. */
+  private readonly locks = new Map<number | undefined, Microseconds>();
   private busBroken = false;
   private readonly supported = new Uint8Array(256);
 
@@ -86,7 +88,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   /** How long no master has been seen to be in command of an output. */
   silenceOf(output: Channel): Microseconds {
     const { gaps } = this.wire;
-    const heard = Math.min(this.lastExchange, this.lockedAt);
+    const heard = this.lockedAt < this.lastExchange ? this.heardDespiteLocks(output) : this.lastExchange;
     return this.clock.now - (gaps.any ? Math.min(heard, gaps.since(output)) : heard);
   }
 
@@ -146,12 +148,19 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     this.emit('watchdog', state);
   }
 
-  outputsLocked(locked: boolean): void {
-    this.lockedAt = locked ? this.clock.now : Number.POSITIVE_INFINITY;
+  outputsLocked(locked: boolean, unit?: number): void {
+    if (locked) this.locks.set(unit, this.clock.now);
+    else this.locks.delete(unit);
+    this.lockedAt = Math.min(...this.locks.values());
   }
 
   closeConnections(): void {
     this.emit('closeConnections');
+  }
+
+  private heardDespiteLocks({ wire }: Channel): Microseconds {
+    const { locks, lastExchange } = this;
+    return Math.min(lastExchange, locks.get(wire.unit) ?? locks.get(undefined) ?? lastExchange);
   }
 
   private record(transaction: Transaction, outcome: Outcome): void {

@@ -198,7 +198,7 @@ describe('the watchdog', () => {
     });
     const result = await project.run();
     expect(verdicts(result)).toEqual(['PASS', 'PASS', 'ERROR', 'PASS', 'PASS', 'PASS', 'PASS']);
-    expect(result.checks[2]!.reason).toContain('the watchdog of bk has expired, and it takes no outputs');
+    expect(result.checks[2]!.reason).toContain('the watchdog of bk has expired');
   });
 
   test('its time is locked while it runs, and is retained', () => {

@@ -138,6 +138,19 @@ describe('on_timeout', () => {
     ]);
   });
 
+  test('a master that has left one unit to its timeout is not in command of it, however well it polls another', () => {
+    const node = new Master(DRIVES);
+    const { door } = node;
+    const silence = (name: string) => door.silenceOf(door.device.channels.find((each) => each.name === name)!);
+    node.write(0, 1);
+    node.pass(510 * MILLISECOND);
+    node.pass(3000 * MILLISECOND);
+    node.as({ unit: 2 }).write(0, 5);
+    expect(['run', 'lamp', 'other'].map(silence)).toEqual([3000 * MILLISECOND, 3000 * MILLISECOND, 0]);
+    node.as({ unit: 1 }).write(0, 1);
+    expect(silence('run')).toBe(0);
+  });
+
   test('a scenario sees who stopped the drive, and a force on another output outlasts it', async () => {
     const project = new Project({
       'node.yaml': DRIVES,

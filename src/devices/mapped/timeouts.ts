@@ -40,6 +40,7 @@ export class UnitTimeout {
 
   private enter(state: number): void {
     this.state = state;
+    this.host.outputsLocked(state === 2, this.channels[0]!.wire.unit);
     this.host.watchdogChanged(STATES[state]!);
   }
 }
