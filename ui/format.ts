@@ -23,6 +23,10 @@ export const formatCount = (count: number): string => count.toLocaleString('en')
 
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
+/** `3.0` for bit 0 of register 3. */
+export const withBit = (address: unknown, bit: unknown): string =>
+  bit === undefined ? String(address ?? '') : `${address}.${bit}`;
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Takes a decimal comma too, unless it might be a thousands mark. */

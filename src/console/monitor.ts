@@ -1,6 +1,6 @@
 import type { LiveBench } from '../bench/live/index.ts';
 import { FAULTED, FORCED } from '../bench/live/readings.ts';
-import type { Reading } from '../bench/live/views.ts';
+import type { ChannelView, Reading } from '../bench/live/views.ts';
 import { formatValue } from '../core/signals.ts';
 import { textTable } from '../report/table.ts';
 import { printable } from '../report/terminal.ts';
@@ -35,6 +35,9 @@ function textOf(row: Row, [value, , flags]: Reading): string {
       : formatValue({ ...row, role: 'input' }, row.digital ? value : Number(value.toPrecision(7)));
   return `${shown}${flags & FORCED ? ' forced' : ''}${flags & FAULTED ? ' faulted' : ''}`;
 }
+
+const addressText = (address: ChannelView['address']): string =>
+  address ? `${address.table} ${address.wire}${address.bit === undefined ? '' : `.${address.bit}`}` : '';
 
 const cellsOf = ({ flagged, key, name, article, type, address, text }: Row): string[] =>
   [flagged > 0 ? '*' : '', key, name, article, type, address, text].map(printable);
@@ -106,7 +109,7 @@ export class Monitor {
       panel.node(name).modules.flatMap(({ article, channels }) =>
         channels.map(({ key, type, alias, name, address, analog }) => ({
           ...{ key, name: alias ?? name ?? '', article, type: type.toUpperCase(), ...fresh },
-          ...{ address: `${address.table} ${address.wire}`, digital: !analog, unit: analog?.unit ?? undefined },
+          ...{ address: addressText(address), digital: !analog, unit: analog?.unit ?? undefined },
         })),
       ),
     );

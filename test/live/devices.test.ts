@@ -84,7 +84,9 @@ test.each([
 });
 
 test("a counter's field input is a channel like any other", async () => {
-  const { set, value, master } = await startLive(liveProject({ 'node.yaml': 'modules: [750-404]' }));
+  const { live, set, value, master } = await startLive(liveProject({ 'node.yaml': 'modules: [750-404]' }));
+  const contacts = live.panel.node().modules[0]!.channels.filter(({ type }) => type === 'di');
+  expect(contacts.map(({ address }) => address)).toEqual([null, null]);
   set('SM0.count', 70_000);
   expect([value('SM0.count'), await (await master()).words(1, 2)]).toEqual([70_000, [70_000 - 65_536, 1]]);
 });

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { PointRow } from '../../src/web/api.ts';
 import { call, download } from '../client.ts';
-import { matches, plural } from '../format.ts';
+import { matches, plural, withBit } from '../format.ts';
 import { Button, FileButton, IconButton } from '../parts/buttons.tsx';
 import { Card, Empty, Loaded } from '../parts/card.tsx';
 import { Search } from '../parts/form.tsx';
@@ -17,8 +17,6 @@ function scalingOf({ scale, offset, range, raw_range: raw }: PointRow): string {
   if (range) return raw ? `${textOf(raw)} → ${textOf(range)}` : textOf(range);
   return [scale !== undefined && `× ${scale}`, offset !== undefined && `+ ${offset}`].filter(Boolean).join(' ');
 }
-
-const withBit = (address: unknown, bit: unknown): string => (bit === undefined ? textOf(address) : `${address}.${bit}`);
 
 const COLUMNS: Column<PointRow>[] = [
   { title: 'Name', cell: ({ name }) => name },

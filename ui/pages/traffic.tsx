@@ -30,7 +30,7 @@ const COLUMNS: Column<TraceEntry>[] = [
   { title: 'From', width: 100, class: 'muted', cell: ({ origin }) => ORIGINS[origin] },
   { title: 'Unit ID', width: 64, class: 'mono right', cell: ({ unit }) => unit },
   { title: 'FC', width: 44, class: 'mono right', cell: ({ functionCode }) => functionCode },
-  { title: 'Operation', width: 180, cell: ({ operation }) => operation },
+  { title: 'Operation', width: 200, cell: ({ operation }) => operation },
   { title: 'Request', class: 'mono', cell: ({ request }) => request },
   { title: 'Outcome', width: 116, cell: Outcome },
   { title: 'Reply', class: 'mono reply', cell: ({ reply }) => reply },

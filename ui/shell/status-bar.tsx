@@ -75,7 +75,7 @@ export function StatusBar() {
       {live && <Clock />}
       {node && (
         <span class="clip" title={node.listening ?? undefined}>
-          {[node.device, node.listening].filter(Boolean).join(' · ')}
+          {[node.listening, node.device].filter(Boolean).join(' · ')}
         </span>
       )}
       {state && (

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { formatCount, formatNumber, matches } from '../format.ts';
+import { formatCount, formatNumber, matches, withBit } from '../format.ts';
 import { IconButton } from '../parts/buttons.tsx';
 import { Card, Empty } from '../parts/card.tsx';
 import { Search, Segments } from '../parts/form.tsx';
@@ -29,6 +29,11 @@ function OpenActions({ item, tabIndex }: { item: Item; tabIndex: number }) {
 export const CodeCell = ({ place }: Item) =>
   place && <span class={`code ${place.channel.type}`}>{place.channel.code}</span>;
 
+const addressCell =
+  (numbering: 'wire' | 'manual') =>
+  ({ place }: Item) =>
+    withBit(place?.channel.address?.[numbering], place?.channel.address?.bit);
+
 const COLUMNS: Column<Item>[] = [
   { title: 'Code', width: 112, cell: CodeCell },
   {
@@ -52,10 +57,10 @@ const COLUMNS: Column<Item>[] = [
   },
   { title: 'State', cell: (item) => <Marks item={item} /> },
   { title: 'Module', width: 96, class: 'muted', cell: ({ place }) => place?.module.article },
-  { title: 'Unit ID', width: 64, class: 'mono muted right', cell: ({ place }) => place?.channel.address.unit },
-  { title: 'Table', width: 76, class: 'muted', cell: ({ place }) => place?.channel.address.table },
-  { title: 'Wire', width: 64, class: 'mono right', cell: ({ place }) => place?.channel.address.wire },
-  { title: 'Manual', width: 80, class: 'mono right', cell: ({ place }) => place?.channel.address.manual },
+  { title: 'Unit ID', width: 64, class: 'mono muted right', cell: ({ place }) => place?.channel.address?.unit },
+  { title: 'Table', width: 76, class: 'muted', cell: ({ place }) => place?.channel.address?.table },
+  { title: 'Wire', width: 76, class: 'mono right', cell: addressCell('wire') },
+  { title: 'Manual', width: 88, class: 'mono right', cell: addressCell('manual') },
 ];
 
 interface ChannelListProps {
@@ -73,7 +78,7 @@ export function ChannelList({ node, search, onSearch }: ChannelListProps) {
   const rows = here.filter((item) => {
     const { module, channel } = item.place ?? {};
     const wanted = kind ? isOfKind(item, kind) : kindOf(item) !== 'data' || item.name !== '' || search !== '';
-    return wanted && matches(search, item.title, module?.article, channel?.address.manual);
+    return wanted && matches(search, item.title, module?.article, channel?.address?.manual);
   });
   const tools = (
     <>

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { HandAction } from '../../src/web/api.ts';
-import { formatNumber, formatValue, parseNumber } from '../format.ts';
+import { formatNumber, formatValue, parseNumber, withBit } from '../format.ts';
 import { Button } from '../parts/buttons.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { Field, Form, type Typed } from '../parts/form.tsx';
@@ -32,8 +32,9 @@ function describePlace({ module, channel: { address, analog } }: Place): string 
   const range = analog?.unbounded
     ? ''
     : analog?.range.map((counts) => formatNumber(inUnits(analog, counts))).join(' to ');
-  const where = `${module.article} · unit ${address.unit} · ${address.table} ${address.wire} (${address.manual})`;
-  return range ? `${where} · range ${range}` : where;
+  const where =
+    address && `unit ${address.unit} · ${address.table} ${withBit(address.wire, address.bit)} (${address.manual})`;
+  return [module.article, where, range && `range ${range}`].filter(Boolean).join(' · ');
 }
 
 function Actions({ item }: { item: Item }) {
@@ -58,27 +59,33 @@ function Actions({ item }: { item: Item }) {
         <Marks item={item} />
         {item.place && <p class="muted">{describePlace(item.place)}</p>}
       </div>
-      <Action item={item} verb="Set" action={(typed) => ({ action: 'set', value: value(typed) })}>
-        {valueField('Set to')}
-      </Action>
-      {item.digital ? (
-        <Action
-          item={item}
-          verb="Pulse"
-          action={(typed) => ({ action: 'pulse', value: value(typed), duration: typed('duration') })}
-        >
-          {valueField('Pulse to')}
-          <Field label="For" name="duration" value="500ms" required />
-        </Action>
+      {item.owner ? (
+        <p class="card-foot">Driven by {item.owner}, so it cannot be set.</p>
       ) : (
-        <Action
-          item={item}
-          verb="Ramp"
-          action={(typed) => ({ action: 'ramp', to: parseNumber(typed('value')), duration: typed('duration') })}
-        >
-          {valueField('Ramp to')}
-          <Field label="Over" name="duration" value="10s" required />
-        </Action>
+        <>
+          <Action item={item} verb="Set" action={(typed) => ({ action: 'set', value: value(typed) })}>
+            {valueField('Set to')}
+          </Action>
+          {item.digital ? (
+            <Action
+              item={item}
+              verb="Pulse"
+              action={(typed) => ({ action: 'pulse', value: value(typed), duration: typed('duration') })}
+            >
+              {valueField('Pulse to')}
+              <Field label="For" name="duration" value="500ms" required />
+            </Action>
+          ) : (
+            <Action
+              item={item}
+              verb="Ramp"
+              action={(typed) => ({ action: 'ramp', to: parseNumber(typed('value')), duration: typed('duration') })}
+            >
+              {valueField('Ramp to')}
+              <Field label="Over" name="duration" value="10s" required />
+            </Action>
+          )}
+        </>
       )}
       {item.place && (
         <Action item={item} verb="Force" action={(typed) => ({ action: 'force', value: value(typed) })}>

@@ -5,20 +5,17 @@ import type { RackNode } from '../rack.ts';
 import type { BenchChannel } from './channels.ts';
 import type { ChannelView, ModuleView, NodeView, SignalView } from './views.ts';
 
-function channelView({ key, channel, point, scaling }: BenchChannel, { signals }: Bench): ChannelView {
+function channelView({ key, node, channel, point, scaling }: BenchChannel, { signals }: Bench): ChannelView {
   const { code, type, module, index, auxiliary, name = null, wire, unbounded } = channel;
   const signal = point?.signal;
   const table = tableOf(wire.functionCode);
+  const place = { unit: wire.unit, table, wire: wire.address, manual: referenceOf(table, wire.address) };
+  const isContact = !scaling && node.door.device.field?.channels.includes(channel);
   const [min, max] = channel.displayRange;
   return {
     ...{ key, code, type, module, index, auxiliary, name },
     alias: signal && signals.declared.get(signal.name) === signal ? signal.name : null,
-    address: {
-      unit: wire.unit,
-      table,
-      wire: wire.address,
-      manual: referenceOf(table, wire.address),
-    },
+    address: isContact ? null : { ...place, ...(wire.bit !== undefined && { bit: wire.bit }) },
     analog: scaling
       ? {
           unit: signal?.unit ?? channel.unit ?? null,

@@ -30,7 +30,14 @@ export interface ChannelView {
   auxiliary: boolean;
   name: string | null;
   alias: string | null;
-  address: { unit: number; table: 'coil' | 'discrete' | 'input' | 'holding'; wire: number; manual: string };
+  /** Null for a counter's contact, which the process image does not hold. `bit` is that of a register. */
+  address: {
+    unit: number;
+    table: 'coil' | 'discrete' | 'input' | 'holding';
+    wire: number;
+    manual: string;
+    bit?: number;
+  } | null;
   /** Analog only. Its value is counts x scale + offset; `range` is in counts, and no limit if `unbounded`. */
   analog: { unit: string | null; scale: number; offset: number; range: DisplayRange; unbounded?: true } | null;
   /** What drives it, if a hand may not: `plugin tank`, `the scenario's steps`. */

@@ -30,7 +30,7 @@ test('each node of a bench has its own rail, list and master', async () => {
   const nodes = {
     'adam.yaml': '{ name: radar, device: adam-4000, modules: [{ article: ADAM-4055, unit_id: 31 }] }',
     'beckhoff.yaml': '{ name: south, device: beckhoff-bk9000, modules: [KL1408, KL2408] }',
-    'meter.yaml': METER,
+    'meter.yaml': `${METER}  - { name: ready, unit_id: 2, type: di, table: holding, address: 3, bit: 5 }`,
   };
   const args = ['node.yaml', ...Object.keys(nodes)].flatMap((file) => ['--node', file]);
   const page = await (await serve(nodes, ['serve', ...args])).open();
@@ -56,6 +56,7 @@ test('each node of a bench has its own rail, list and master', async () => {
   const meter = await choose('meter', 'register-map');
   await enter(page.getByRole('textbox', { name: 'voltage' }), '230.5');
   await eventually(() => meter.read('holding', 100, 2)).toEqual([0x8000, 0x4366]);
+  expect(await listed()).toContainEqual(['DI0.0', '2', 'holding', '3.5', '40004.5']);
   // A float without a range is never out of it.
   const bar = () => page.locator('.gauge .bar-fill').getAttribute('style');
   await eventually(bar).toBe('height: 23.1%;');
