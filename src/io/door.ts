@@ -40,7 +40,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   connections = 0;
   /** When a master last read or wrote process data with success. */
   lastExchange: Microseconds = Number.NEGATIVE_INFINITY;
-  /** A master has left in a way that the node sees at once, as on PROFINET. It holds until the next exchange. */
+  /** A master has left in a way that the node sees at once, as on PROFINET. Only its return ends that. */
   masterLost = false;
   /** Since when a watchdog has held outputs, of any unit, while the device still serves requests. */
   lockedAt: Microseconds = Number.POSITIVE_INFINITY;
@@ -87,6 +87,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
 
   /** How long no master has been seen to be in command of an output. */
   silenceOf(output: Channel): Microseconds {
+    if (this.masterLost) return Number.POSITIVE_INFINITY;
     const { gaps } = this.wire;
     const heard = this.lockedAt < this.lastExchange ? this.heardDespiteLocks(output) : this.lastExchange;
     return this.clock.now - (gaps.any ? Math.min(heard, gaps.since(output)) : heard);

@@ -3,6 +3,7 @@ import { type Microseconds, SECOND, toMs } from '../core/clock.ts';
 import { Signal, tidy } from '../core/signals.ts';
 import type { Entry } from '../files/entry.ts';
 import { positiveDuration } from '../files/schemas.ts';
+import { slipReason } from './checks/assertion.ts';
 import { ConditionSet, conditionsSchema } from './checks/condition-set.ts';
 import { Evidence } from './checks/evidence.ts';
 import { checkOptions, type Ledger } from './checks/ledger.ts';
@@ -47,6 +48,9 @@ const READINGS = new Map<string, { unit?: string; read(meter: OeeMeter): number 
   ['oee.scrap', { read: (meter) => meter.scrap }],
 ]);
 
+/** As a share of the planned time. */
+const MOST_TIME_SLIPPED = 0.01;
+
 /** With nothing to measure a share is 0, so that an idle machine never looks good. */
 const percent = (part: number, whole: number): number => (whole > 0 ? (100 * part) / whole : 0);
 
@@ -67,6 +71,7 @@ export class OeeMeter {
   private readonly goodPieces: PieceCounter;
   private readonly otherPieces: PieceCounter;
   private readonly otherIsTotal: boolean;
+  private readonly countedByPlc: boolean;
   private readonly idealCycleTime: Microseconds;
   private readonly evidence: Evidence;
   private readonly named: { signal: Signal; read(meter: OeeMeter): number }[] = [];
@@ -89,6 +94,7 @@ export class OeeMeter {
     const [good, other] = [entry.get('good'), entry.get(this.otherIsTotal ? 'total' : 'scrap')].map(({ content, at }) =>
       rig.signals.get(String(content), at),
     ) as [Signal, Signal];
+    this.countedByPlc = [good, other].some((counter) => rig.witness(counter));
     this.goodPieces = new PieceCounter(good, new Evidence([good], rig, 'live'));
     this.otherPieces = new PieceCounter(other, new Evidence([other], rig, 'live'));
     this.evidence = new Evidence([...this.producing.signals, ...(this.planned?.signals ?? []), good, other], rig, link);
@@ -167,6 +173,9 @@ export class OeeMeter {
 
   /** A check on a figure is no better than the signals behind it. */
   close(): void {
+    const { slipped } = this.rig.clock;
+    // A real PLC counts on through a stall, and that time is in no figure.
+    if (this.countedByPlc && slipped > this.plannedTime * MOST_TIME_SLIPPED) this.doubt ??= slipReason(slipped);
     if (!this.doubt || this.named.length === 0) return;
     this.ledger
       .declare({ kind: 'invariant', expected: 'OEE is measured on a live PLC', at: this.entry.at }, 'sequence')

@@ -146,6 +146,15 @@ describe('a stall of the bench', () => {
     expect(result.host.slippedMs).toBeGreaterThan(300);
   });
 
+  test("spoils an OEE of the PLC's own counts, which went on meanwhile", async () => {
+    const result = await afterStall(`oee: { producing: { start: OFF }, good: pump, total: pump, ideal_cycle_time: 50ms }
+sequence: [{ log: stall }, { wait: 50ms }, { assert: { oee.oee: ">= 60" } }]`);
+    expect(result.checks).toMatchObject([
+      { verdict: 'PASS' },
+      { verdict: 'ERROR', reason: expect.stringContaining('clock slipped') },
+    ]);
+  });
+
   test('does not cut a hold short, which would make the next check early', async () => {
     const result = await afterStall('sequence: [{ log: stall }, { assert: { valve: OFF, for: 200ms } }]');
     expect(result).toMatchObject({ verdict: 'ERROR', simTimeMs: 200 });

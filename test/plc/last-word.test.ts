@@ -25,7 +25,7 @@ function run(yaml: string, linkTimeout = '250ms') {
   });
 }
 
-const DIE = '{ log: die }, { wait: 60ms }';
+const DIE = '{ log: die }, { wait: 100ms }';
 const SILENT = { verdict: 'ERROR', reason: expect.stringContaining('250 ms, so "pump" proves nothing') };
 
 test.each([
@@ -42,14 +42,14 @@ test.each([
 });
 
 test('the wait for the PLC is no part of the run', async () => {
-  const result = await run(`until: 100ms\nsequence: [${DIE}, { assert: { pump: OFF } }, { assert: { stop: OFF } }]`);
-  expect([result.simTimeMs, ...verdicts(result)]).toEqual([100, 'ERROR', 'PASS']);
+  const result = await run(`until: 120ms\nsequence: [${DIE}, { assert: { pump: OFF } }, { assert: { stop: OFF } }]`);
+  expect([result.simTimeMs, ...verdicts(result)]).toEqual([120, 'ERROR', 'PASS']);
 });
 
 test.each([
   ['it is heard again after the last tick', `${DIE}, { assert: { pump: OFF } }, { log: revive }`],
   ['the check says link: any', `${DIE}, { assert: { pump: OFF, link: any } }`],
-  ['the scenario pulled its cable', '{ fault: cable }, { wait: 60ms }, { assert: { pump: OFF } }'],
+  ['the scenario pulled its cable', '{ fault: cable }, { wait: 100ms }, { assert: { pump: OFF } }'],
   ['its cable is only just back', `{ fault: { type: cable, for: 20ms } }, ${DIE}, { assert: { pump: OFF } }`],
 ])('a pass stands if %s', async (_, steps) => {
   expect((await run(`sequence: [${steps}]`, '20s')).verdict).toBe('PASS');

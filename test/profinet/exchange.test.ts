@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { Transaction } from '../../src/io/transaction.ts';
 import { join, zeros } from '../../src/protocols/profinet/bytes.ts';
 import { repeat } from '../support/modbus-node.ts';
 import { alarmPdu, record } from './messages.ts';
@@ -73,6 +74,17 @@ describe('cyclic data', () => {
 });
 
 describe('a dead PLC proves nothing', () => {
+  it('is not stood in for by a Modbus master that reads the node', () => {
+    const rig = new Rig().start();
+    rig.sending = STOP;
+    rig.wait(16);
+    rig.door.serve(new Transaction('network', { functionCode: 2, readCount: 8 }));
+    expect(rig.silence()).toBe(Infinity);
+    rig.sending = RUN;
+    rig.wait(16);
+    expect(rig.silence()).toBeLessThanOrEqual(24);
+  });
+
   it('expires the watchdog after the agreed cycles, and no sooner', () => {
     const rig = new Rig().start();
     rig.sending = undefined;

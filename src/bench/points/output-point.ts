@@ -15,9 +15,9 @@ import { digitalRefusal, type Point } from './point.ts';
 export function whySilent({ name, door }: RackNode, limit: Microseconds): string {
   const { clock, lastExchange, lockedAt } = door;
   const time = formatDuration(limit);
-  if (door.masterLost && lastExchange < 0) return `the PLC is no longer in command of ${name}`;
+  if (door.masterLost) return `the PLC is no longer in command of ${name}`;
   if (clock.now - lastExchange > limit) return `no master has exchanged process data with ${name} in the last ${time}`;
-  if (clock.now - lockedAt > limit) return `the watchdog of ${name} has expired, and it takes no outputs`;
+  if (clock.now - lockedAt > limit) return `the watchdog of ${name} has expired, and holds this output`;
   return `a wire fault has kept the PLC from this output for more than ${time}`;
 }
 

@@ -67,6 +67,7 @@ export class Exchange {
     this.data.write(driven, frame.data);
     // Some outputs are not the controller's, and a check cannot tell which.
     if (!this.live) door.lastExchange = lastExchange;
+    else door.masterLost = false;
   }
 
   end(cause: 'watchdog' | 'lost PLC'): void {

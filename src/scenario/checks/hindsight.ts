@@ -3,6 +3,9 @@ import type { Rig } from '../rig.ts';
 import type { Evidence } from './evidence.ts';
 import type { Check } from './ledger.ts';
 
+/** A write shows at the next tick, and a momentary pulse at the one after at most. */
+const TICKS_TO_SHOW = 2;
+
 /**
  * A real PLC that has just died looks like one between two polls. So a pass on its outputs stands only if it is heard
  * again before `link_timeout` is up, or if the scenario's own fault keeps it from that.
@@ -39,10 +42,9 @@ export class Hindsight {
     return `the PLC was silent when this passed, and stayed so for ${time}, so "${output}" proves nothing; "link: any" checks it regardless`;
   }
 
-  /** An exchange since the tick before is as fresh as a tick can have it. */
   private unheardOutput({ outputs, reliedAt }: Evidence) {
     const { rig } = this;
-    const fresh = rig.clock.now - reliedAt + rig.clock.tick;
+    const fresh = rig.clock.now - reliedAt + TICKS_TO_SHOW * rig.clock.tick;
     return outputs.find(
       ({ witness }) => witness.silence > fresh && !rig.wasCutOff(witness, reliedAt - rig.linkTimeout),
     );
