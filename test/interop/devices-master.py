@@ -66,6 +66,9 @@ def pulses(client):
         client.write_coils(16, [True, True], slave=1)
         time.sleep(0.001)
         client.write_coils(16, [False, False], slave=1)
+    # The last check counts only if the master is still there after it.
+    while not client.read_coils(0, 1, slave=1).bits[0]:
+        time.sleep(0.013)
 
 
 task, transport, where, *arguments = sys.argv[1:]

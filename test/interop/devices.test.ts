@@ -120,7 +120,9 @@ test('at a 50 ms tick, pulses of 1 ms are all seen on a momentary command, and n
         modules: [{ article: ADAM-4055, names: [cue, ~, ~, ~, ~, ~, ~, ~, command, plain], momentary: [command] }]
       sequence:
         - assert: { command: OFF, plain: OFF }
-${['ON', 'OFF', 'ON', 'OFF'].map((cue) => `        - set: cue = ${cue}\n        - assert: { command: RISING, within: 30s }\n`).join('')}        - wait: 2s`,
+${['ON', 'OFF', 'ON', 'OFF'].map((cue) => `        - set: cue = ${cue}\n        - assert: { command: RISING, within: 30s }\n`).join('')}        - wait: 200ms
+        - set: cue = ON
+        - wait: 2s`,
   });
   const run = startWagoSim(['run', 'test.yaml', '--port', '0', '--out', 'out'], project.folder);
   await pymodbus('pulses', 'tcp', await run.printed(/listening on \S+:(\d+)/));
