@@ -13,7 +13,7 @@ export interface CallOptions<R extends Route> {
 }
 
 /** The server understood, and said no. */
-export class Refused extends Error {
+class Refused extends Error {
   constructor(
     message: string,
     readonly status: number,
@@ -25,7 +25,7 @@ export class Refused extends Error {
 export const isLoggedOut = (error: unknown): boolean => error instanceof Refused && error.status === 401;
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export function urlOf<R extends Route>(route: R, { node, params, query }: CallOptions<R> = {}): string {
+function urlOf<R extends Route>(route: R, { node, params, query }: CallOptions<R> = {}): string {
   const path = route.replace(/^\w+ /, '').replace(/:(\w+)/g, (_, name) => encodeURIComponent(params![name]!));
   const given = Object.entries({ node, ...query }).filter(([, value]) => value !== undefined);
   return given.length > 0 ? `${path}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}` : path;

@@ -42,8 +42,8 @@ export const BENCH_COMMANDS: readonly ConsoleCommand[] = [
   {
     usage: 'scenario list',
     summary: "Lists the project's scenarios",
-    run({ live, print }) {
-      const rows = live.scenarios.list().map(({ file, name, description = '' }) => [file, name, description]);
+    async run({ live, print }) {
+      const rows = (await live.scenarios.list()).map(({ file, name, description = '' }) => [file, name, description]);
       print(rows.length > 0 ? textTable(rows) : 'the project has no scenarios');
     },
   },

@@ -45,7 +45,7 @@ const cellsOf = ({ flagged, key, name, article, type, address, text }: Row): str
 const holding = (rows: readonly Row[], text: string): Row[] =>
   rows.filter(({ key, name }) => `${key} ${name}`.toLowerCase().includes(text.toLowerCase()));
 
-export const tableOf = (rows: readonly Row[]): string => textTable([HEADINGS, ...rows.map(cellsOf)]);
+const tableOf = (rows: readonly Row[]): string => textTable([HEADINGS, ...rows.map(cellsOf)]);
 
 /** For a pipe or a log: the whole table once, and then a flagged line for each change. */
 export const lineDisplay = (print: (text: string) => void): Display => ({

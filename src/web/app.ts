@@ -2,11 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
 import { z } from 'zod';
-import { Refusal as BenchRefusal } from '../bench/live/index.ts';
+import { Refusal } from '../bench/live/index.ts';
 import { formatProblem, RunError, UserError } from '../core/errors.ts';
 import type { Gate } from './access/gate.ts';
 import { REQUEST, readBody } from './body.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 import { addRoutes, type Handlers, type WebEnv } from './router.ts';
 
 const BUNDLE = new URL('../../dist/ui/', import.meta.url);
@@ -30,14 +30,14 @@ export interface AppEvents {
   crashed(error: Error): void;
 }
 
-function refusalFor(error: Error): Refusal | undefined {
-  if (error instanceof Refusal) return error;
-  if (error instanceof RunError) return new Refusal(409, error.message);
+function httpErrorFor(error: Error): HttpError | undefined {
+  if (error instanceof HttpError) return error;
+  if (error instanceof RunError) return new HttpError(409, error.message);
   if (!(error instanceof UserError)) return undefined;
   const lines = error.problems.map(({ message, at }) =>
     formatProblem({ message, at: at?.file === REQUEST.file ? undefined : at }),
   );
-  return new Refusal(error instanceof BenchRefusal ? 409 : 400, lines.join('\n'));
+  return new HttpError(error instanceof Refusal ? 409 : 400, lines.join('\n'));
 }
 
 /** The order of the routes is the order of the checks: each passes all that stand above it. */
@@ -79,7 +79,7 @@ export function createApp(gate: Gate, handlers: Handlers, events: AppEvents): Ho
 
   app.notFound((context) => context.json({ error: 'there is no such route' }, 404));
   app.onError((error, context) => {
-    const refusal = refusalFor(error);
+    const refusal = httpErrorFor(error);
     if (refusal) return context.json({ error: refusal.message }, refusal.status);
     events.crashed(error);
     return context.json({ error: 'internal error; the terminal has the details' }, 500);

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { messageOf } from '../core/errors.ts';
 import { Entry } from '../files/entry.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 
 const KILOBYTE = 1024;
 export const BODY_LIMITS = { small: 16 * KILOBYTE, large: 4096 * KILOBYTE };
@@ -16,7 +16,7 @@ const nestsTooDeep = (value: unknown, levels: number): boolean =>
   (levels === 0 || Object.values(value).some((item) => nestsTooDeep(item, levels - 1)));
 
 async function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {
-  const tooLarge = () => new Refusal(413, `the request is larger than ${limit / KILOBYTE} kB`);
+  const tooLarge = () => new HttpError(413, `the request is larger than ${limit / KILOBYTE} kB`);
   if (Number(request.headers['content-length']) > limit) throw tooLarge();
   const chunks: Buffer[] = [];
   let length = 0;
@@ -28,7 +28,7 @@ async function readBytes(request: IncomingMessage, limit: number): Promise<Buffe
       chunks.push(chunk);
     }
   } catch {
-    throw new Refusal(400, 'the request was cut short');
+    throw new HttpError(400, 'the request was cut short');
   }
   if (length > limit) throw tooLarge();
   return Buffer.concat(chunks);
@@ -41,8 +41,8 @@ export async function readBody(request: IncomingMessage, limit = BODY_LIMITS.sma
   try {
     data = JSON.parse(text || '{}');
   } catch (error) {
-    throw new Refusal(400, `the request is not valid JSON: ${messageOf(error)}`);
+    throw new HttpError(400, `the request is not valid JSON: ${messageOf(error)}`);
   }
-  if (nestsTooDeep(data, DEEPEST_NESTING)) throw new Refusal(400, 'the request is nested too deeply');
+  if (nestsTooDeep(data, DEEPEST_NESTING)) throw new HttpError(400, 'the request is nested too deeply');
   return Entry.of(data, REQUEST);
 }

@@ -7,7 +7,7 @@ import { Gate } from './access/gate.ts';
 import type { Policy } from './access/policy.ts';
 import { createApp } from './app.ts';
 import { Feed } from './feed.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 import { handlersFor } from './routes/index.ts';
 import type { Site } from './site.ts';
 
@@ -26,7 +26,7 @@ export interface WebServer {
   close(): Promise<void>;
 }
 
-function turnAway(socket: Duplex, { status }: Refusal): void {
+function turnAway(socket: Duplex, { status }: HttpError): void {
   socket.on('error', () => socket.destroy());
   socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
 }
@@ -50,11 +50,11 @@ export async function serveWeb(site: Site, options: WebOptions): Promise<WebServ
     try {
       gate.checkSource(request);
       const visitor = { readOnly: gate.admit(request).readOnly, loggedIn: gate.watch(request) };
-      if (request.url?.split('?')[0] !== '/api/ws') throw new Refusal(404, 'there is no such route');
-      if (browsers.count >= MOST_BROWSERS) throw new Refusal(429, 'too many browsers');
+      if (request.url?.split('?')[0] !== '/api/ws') throw new HttpError(404, 'there is no such route');
+      if (browsers.count >= MOST_BROWSERS) throw new HttpError(429, 'too many browsers');
       sockets.handleUpgrade(request, socket, head, (opened) => feed.add(opened, visitor));
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof HttpError)) throw error;
       turnAway(socket, error);
     }
   });

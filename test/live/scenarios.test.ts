@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../support/modbus-wire.ts';
 import { type Files, program } from '../support/project.ts';
@@ -38,7 +39,10 @@ describe('a scenario on a live bench', () => {
       }),
     );
     const { scenarios } = bench.live;
-    expect(scenarios.list().map(({ file }) => file)).toEqual([
+    // The event loop, and so a master, gets a turn before the list is done.
+    const listing = scenarios.list();
+    expect(await Promise.race([listing, setImmediate('a turn')])).toBe('a turn');
+    expect((await listing).map(({ file }) => file)).toEqual([
       'tests/a.yaml',
       'tests/broken.yaml',
       'tests/cases.yaml#1',

@@ -30,15 +30,16 @@ function Fields({ kinds }: { kinds: FaultKind[] }) {
     <Form disabled={useLocked()} onSubmit={inject}>
       <Field label="Fault" name="type" choices={choices} onValue={setType} />
       {kind.target === 'signal' && <SignalField only={({ input }) => input} />}
-      <p class="whole muted">{capitalised(kind.description)}</p>
-      {kind.fields.map(({ name, description, required, choices }) => (
+      <p class={kind.target === 'signal' ? 'whole muted' : 'beside muted'}>{capitalised(kind.description)}</p>
+      {kind.fields.map(({ name, kind: what, description, required, choices }) => (
         <Field
           key={`${kind.type}.${name}`}
           label={capitalised(spaced(name)) + (required ? '' : ' (optional)')}
           name={name}
           hint={description}
+          placeholder={what === 'duration' ? 'such as 500ms or 2s' : undefined}
           required={required}
-          choices={choices && (required ? choices : ['', ...choices])}
+          choices={choices && (required ? choices : [['', 'not given'], ...choices])}
         />
       ))}
       <div class="buttons">

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { call, download } from '../client.ts';
-import { matches, plural } from '../format.ts';
+import { capitalised, matches, plural } from '../format.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Button } from '../parts/buttons.tsx';
 import { Card, Empty, Loaded } from '../parts/card.tsx';
@@ -74,7 +74,7 @@ function Recorder() {
         </p>
         {notes.map((note) => (
           <p key={note} class="whole">
-            {note}
+            {capitalised(note)}
           </p>
         ))}
         <div class="buttons">

@@ -48,12 +48,13 @@ interface FieldProps {
   /** The id of a datalist. */
   list?: string;
   password?: boolean;
+  placeholder?: string;
   required?: boolean;
   autocomplete?: string;
   onValue?(value: string): void;
 }
 
-export function Field({ label, hint, value, choices, password, list, onValue, ...rest }: FieldProps) {
+export function Field({ label, hint, value, choices, password, list, placeholder, onValue, ...rest }: FieldProps) {
   const id = useId();
   const given = value?.toString();
   const [text, setText] = useState(given);
@@ -83,7 +84,14 @@ export function Field({ label, hint, value, choices, password, list, onValue, ..
       ) : password ? (
         <input {...shared} type="password" />
       ) : (
-        <input {...shared} type="text" list={list as string} spellcheck={false} value={text ?? ''} />
+        <input
+          {...shared}
+          type="text"
+          list={list as string}
+          placeholder={placeholder}
+          spellcheck={false}
+          value={text ?? ''}
+        />
       )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>

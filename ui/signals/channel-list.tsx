@@ -48,7 +48,7 @@ const COLUMNS: Column<Item>[] = [
     class: 'tool',
     cell: (item, tabIndex) => <OpenActions item={item} tabIndex={tabIndex} />,
   },
-  { title: 'Level', width: 130, cell: (item) => item.place?.channel.analog && <Bar item={item as ChannelItem} /> },
+  { title: 'Level', width: 116, cell: (item) => item.place?.channel.analog && <Bar item={item as ChannelItem} /> },
   {
     title: 'Counts',
     width: 80,

@@ -17,13 +17,13 @@ function flagsOf(point: Point | undefined): number {
   return (point.forcedTo === undefined ? 0 : FORCED) | (point.faults.length > 0 ? FAULTED : 0);
 }
 
-export const channelReading = ({ value, counts, point }: BenchChannel): Reading => [
+const channelReading = ({ value, counts, point }: BenchChannel): Reading => [
   shown(value),
   shown(counts),
   flagsOf(point),
 ];
 
-export function signalReading(signal: Signal, { wiring }: Bench, channels: BenchChannels): Reading {
+function signalReading(signal: Signal, { wiring }: Bench, channels: BenchChannels): Reading {
   const point = wiring.pointOf(signal);
   const channel = point instanceof InputPoint || point instanceof OutputPoint ? channels.of(point) : undefined;
   return [shown(signal.value), channel ? shown(channel.counts) : null, flagsOf(point)];

@@ -56,7 +56,7 @@ export class ScenarioRuns extends EventEmitter<{ finished: [result: RunResult] }
     return this.progress?.folder;
   }
 
-  list(): ScenarioFile[] {
+  list(): Promise<ScenarioFile[]> {
     return this.project.list();
   }
 

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { parse, serialize } from 'hono/utils/cookie';
 import type { Session } from '../api.ts';
 import { isLoopback } from '../credentials.ts';
-import { Refusal } from '../refusal.ts';
+import { HttpError } from '../http-error.ts';
 import { Logins } from './logins.ts';
 import type { Policy } from './policy.ts';
 import { Sessions } from './sessions.ts';
@@ -45,10 +45,10 @@ export class Gate {
     const { host, origin } = request.headers;
     const name = addressed(request)?.hostname.replace(/^\[|\]$/g, '') ?? '';
     if (!isLoopback(name) && !this.names.includes(name) && (this.local || !isIP(name))) {
-      throw new Refusal(403, `this bench does not answer to "${name}"; WAGO_SIM_WEB_HOSTS adds names`);
+      throw new HttpError(403, `this bench does not answer to "${name}"; WAGO_SIM_WEB_HOSTS adds names`);
     }
     if (origin !== undefined && urlOf(origin)?.host !== host!.toLowerCase()) {
-      throw new Refusal(403, 'the request comes from the page of another site');
+      throw new HttpError(403, 'the request comes from the page of another site');
     }
   }
 
@@ -74,9 +74,9 @@ export class Gate {
   /** Every method but GET and HEAD counts as a change, so that a new route cannot forget its check. */
   admit(request: IncomingMessage): Session {
     const session = this.sessions.find(tokenOf(request));
-    if (!session) throw new Refusal(401, 'log in first');
+    if (!session) throw new HttpError(401, 'log in first');
     if (!session.readOnly || request.method === 'GET' || request.method === 'HEAD') return session;
-    throw new Refusal(
+    throw new HttpError(
       403,
       this.policy.readOnly ? 'this bench is read-only' : 'a witness can watch, and change nothing',
     );

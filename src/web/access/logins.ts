@@ -1,6 +1,6 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { promisify } from 'node:util';
-import { Refusal } from '../refusal.ts';
+import { HttpError } from '../http-error.ts';
 import type { Account } from './policy.ts';
 
 const WINDOW_MS = 60_000;
@@ -23,7 +23,7 @@ export class Logins {
   }
 
   async check(username: string, password: string, address: string): Promise<Identity> {
-    if (this.waiting >= MOST_WAITING) throw new Refusal(429, 'too many logins at once; try again');
+    if (this.waiting >= MOST_WAITING) throw new HttpError(429, 'too many logins at once; try again');
     this.waiting++;
     const outcome = this.turn.then(() => this.verify(username, password, address));
     this.turn = outcome.catch(() => {}).then(() => this.waiting--);
@@ -34,14 +34,14 @@ export class Logins {
     this.failures = this.failures.filter(({ time }) => Date.now() - time < WINDOW_MS);
     const own = this.failures.filter((failure) => failure.address === address);
     if (own.length >= MOST_FAILURES.ofAnAddress || this.failures.length >= MOST_FAILURES.inAll) {
-      throw new Refusal(429, 'too many failed logins; wait a minute');
+      throw new HttpError(429, 'too many failed logins; wait a minute');
     }
     // Hashed whatever the name, so that the time taken does not tell which names exist.
     const hash = await this.hash(password);
     const account = this.known.find((each) => each.username === username);
     if (account && timingSafeEqual(hash, await account.hash)) return { username, role: account.role };
     this.failures.push({ address, time: Date.now() });
-    throw new Refusal(401, 'wrong user name or password');
+    throw new HttpError(401, 'wrong user name or password');
   }
 
   private hash(password: string): Promise<Buffer> {

@@ -4,7 +4,7 @@ import { word } from '../../files/schemas.ts';
 import { faultKinds } from '../../scenario/steps/fault-kinds.ts';
 import type { FaultKind, HandAction } from '../api.ts';
 import { REQUEST } from '../body.ts';
-import { Refusal } from '../refusal.ts';
+import { HttpError } from '../http-error.ts';
 import type { Call, Handlers } from '../router.ts';
 import type { Site } from '../site.ts';
 import { nodeOf } from './reach.ts';
@@ -62,7 +62,7 @@ export function benchRoutes(site: Site) {
     const code = `${kind!.toUpperCase()}${module}.${channel}`;
     const node = site.panel.bench.rack.node(nodeOf(site, call), undefined);
     const found = site.panel.channels.on(node).find((each) => each.channel.code === code);
-    if (!found) throw new Refusal(404, `${node.name} has no channel ${code}`);
+    if (!found) throw new HttpError(404, `${node.name} has no channel ${code}`);
     return found.key;
   };
 

@@ -4,7 +4,7 @@ import { exportPoints, importPoints, type PointSpec } from '../../devices/regist
 import type { Entry } from '../../files/entry.ts';
 import { fileNameOf } from '../../report/result-files.ts';
 import { BODY_LIMITS } from '../body.ts';
-import { Refusal } from '../refusal.ts';
+import { HttpError } from '../http-error.ts';
 import { Attachment, type Call, type Handlers } from '../router.ts';
 import type { Site } from '../site.ts';
 import { nodeOf, served } from './reach.ts';
@@ -20,7 +20,7 @@ function setRail(pages: Configuration, body: Entry): void {
   const slots = origins?.filter((slot) => slot !== null) ?? [];
   const fits = new Set(slots).size === slots.length && slots.every((slot) => slot in before);
   if (origins && (origins.length !== modules.length || !fits)) {
-    throw new Refusal(400, '"origins" must give each module a different slot of the present rail, or null');
+    throw new HttpError(400, '"origins" must give each module a different slot of the present rail, or null');
   }
   pages.setModules(modules, origins);
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../refusal.ts';
+import { HttpError } from '../http-error.ts';
 import type { Call } from '../router.ts';
 import type { Site } from '../site.ts';
 
@@ -7,5 +7,5 @@ export const nodeOf = (site: Site, { node }: Call): string | undefined => node ?
 
 export function served(site: Site): NonNullable<Site['served']> {
   if (site.served) return site.served;
-  throw new Refusal(409, 'this needs "wago-sim serve"; "run" only shows its scenarios and takes answers to prompts');
+  throw new HttpError(409, 'this needs "wago-sim serve"; "run" only shows its scenarios and takes answers to prompts');
 }

@@ -7,7 +7,7 @@ import { LONGEST_NAME } from '../../bench/people/keyboard.ts';
 import { RECORDING_FILE } from '../../bench/people/recorder.ts';
 import { systemReason } from '../../core/errors.ts';
 import { printable } from '../../report/terminal.ts';
-import { Refusal } from '../refusal.ts';
+import { HttpError } from '../http-error.ts';
 import { Attachment, type Handlers } from '../router.ts';
 import type { Site } from '../site.ts';
 import { served } from './reach.ts';
@@ -22,10 +22,11 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
 
 /** Only a file that the run has written can be named. */
 async function resultFile({ scenarios: { view, folder } }: Site, name: string): Promise<Attachment> {
-  if (folder === undefined || !view.files.includes(name)) throw new Refusal(404, `the last run has no file "${name}"`);
+  if (folder === undefined || !view.files.includes(name))
+    throw new HttpError(404, `the last run has no file "${name}"`);
   const path = join(folder, name);
   await access(path, constants.R_OK).catch((error) => {
-    throw new Refusal(404, `cannot read ${name}: ${systemReason(error)}`);
+    throw new HttpError(404, `cannot read ${name}: ${systemReason(error)}`);
   });
   return new Attachment(name, ReadableStream.from(chunksOf(path)));
 }

@@ -40,6 +40,7 @@ test('modules are dragged, moved, inserted and removed, and a master and another
   await eventually(() => articles(page)).toBe('DI_16 750-430 750-530 AI_2 AO_2 750-600');
   await button(page, 'Move 750-530 in slot 2 down').press('Enter');
   await eventually(() => articles(page)).toBe('DI_16 750-430 AI_2 750-530 AO_2 750-600');
+  await button(page, 'Move 750-530 in slot 3 down').and(page.locator(':focus')).waitFor();
   await page.keyboard.press('Enter');
   await eventually(() => articles(page)).toBe('DI_16 750-430 AI_2 AO_2 750-530 750-600');
 
