@@ -22,7 +22,7 @@ export const positionFrom = (folder: string, at: SourcePosition): string =>
   formatPosition({ ...at, file: relative(folder, at.file).replaceAll('\\', '/') });
 
 export function formatProblem({ message, at }: Problem): string {
-  const oneLine = message.replace(/\s*[\r\n]+\s*/g, ' ');
+  const oneLine = message.replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? ' ' : space));
   return at ? `${formatPosition(at)}: ${oneLine}` : oneLine;
 }
 
