@@ -10,18 +10,25 @@ export const inRepository = (path: string): string => fileURLToPath(new URL(`../
 export const scratch = mkdtempSync(join(tmpdir(), 'wago-sim-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
-const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error("usage",JSON.stringify(process.resourceUsage())))';
 
-/** Wall time with start-up, and peak resident memory. */
-export function timeCommand(args: readonly string[], expectedStatus = 0): { seconds: number; megabytes: number } {
-  const command = ['--import', REPORT_PEAK, inRepository('dist/cli/bin.js'), ...args, '--out', join(scratch, 'out')];
+/** Wall time with start-up, or CPU time if CPU=1 says that the machine is busy; and peak resident memory. */
+export function timeExactly(args: readonly string[], expectedStatus = 0): { seconds: number; megabytes: number } {
+  const command = ['--import', REPORT_USAGE, inRepository('dist/cli/bin.js'), ...args];
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' });
-  const seconds = (performance.now() - started) / 1000;
+  const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const elapsed = (performance.now() - started) / 1000;
   if (status !== expectedStatus)
-    throw new Error(`wago-sim ${args.join(' ')} exited with ${status}:\n${stdout}${stderr}`);
-  return { seconds, megabytes: Number(/peak (\d+)/.exec(stderr)![1]) / 1024 };
+    throw new Error(`wago-sim ${args.join(' ')} exited with ${status}:\n${stdout.slice(-2000)}${stderr}`);
+  // Worker threads report too, and the main thread last.
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.slice(stderr.lastIndexOf('usage ') + 6));
+  return { seconds: process.env.CPU ? (userCPUTime + systemCPUTime) / 1e6 : elapsed, megabytes: maxRSS / 1024 };
 }
+
+/** The same, with the results in the scratch folder. */
+export const timeCommand = (args: readonly string[], expectedStatus = 0) =>
+  timeExactly([...args, '--out', join(scratch, 'out')], expectedStatus);
 
 export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 

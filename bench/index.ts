@@ -19,6 +19,7 @@ const ALL = [
   'nodes',
   'opcua',
   'profinet',
+  'wide',
 ];
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));

@@ -1,15 +1,15 @@
 // A node of 64 modules whose every channel keeps changing, 20 browsers and a polling master. One browser is Chromium
 // on the overview page; the other 19 are WebSocket clients that take the same stream and draw nothing.
 import { fail } from 'node:assert';
-import { type ChildProcess, fork } from 'node:child_process';
-import { once } from 'node:events';
+import { fork } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { chromium, type Page } from 'playwright-core';
-import { WebSocket } from 'ws';
+import type { Page } from 'playwright-core';
+import type { WebSocket } from 'ws';
 import { atMost, inRepository, median, scratch } from './command.ts';
+import { ask, logIn, openOverview, openSockets, startServer, type Usage } from './served.ts';
 
 const BROWSERS = 20;
 const CHANGES = 100;
@@ -31,44 +31,9 @@ const PLANT = `export default (plant) => {
     for (const word of words) word.value = Math.floor(Math.random() * 32000);
   };
 };`;
-const TELL_MEMORY =
-  'data:text/javascript,process.on("message",()=>{gc();const m=process.memoryUsage();process.send(m.heapUsed+m.external)})';
 
 const percentile = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]!;
-
-async function ask<Answer>(child: ChildProcess): Promise<Answer> {
-  child.send('tell');
-  return (await once(child, 'message'))[0];
-}
-
-async function startServer(): Promise<{ server: ChildProcess; modbusPort: string; url: string }> {
-  writeFileSync(join(scratch, 'node.yaml'), JSON.stringify({ modules: MODULES }));
-  writeFileSync(join(scratch, 'plant.js'), PLANT);
-  const args = ['serve', '--node', 'node.yaml', '--env', 'plant.js', '--port', '0', '--web-port', '0'];
-  const server = fork(inRepository('dist/cli/bin.js'), args, {
-    cwd: scratch,
-    execArgv: ['--expose-gc', '--import', TELL_MEMORY],
-    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
-  });
-  process.on('exit', () => server.kill('SIGKILL'));
-  let printed = '';
-  for await (const text of server.stdout!.iterator({ destroyOnReturn: false })) {
-    printed += text;
-    if (printed.includes('log in as')) break;
-  }
-  server.stdout!.resume();
-  return { server, modbusPort: /listening on \S+:(\d+)/.exec(printed)![1]!, url: /http:\S+/.exec(printed)![0] };
-}
-
-async function openSockets(url: string, count: number): Promise<WebSocket[]> {
-  const body = JSON.stringify({ username: 'admin', password: 'simu' });
-  const { headers } = await fetch(`${url}api/auth/login`, { method: 'POST', body });
-  const cookie = headers.getSetCookie()[0]!.split(';')[0]!;
-  const sockets = Array.from({ length: count }, () => new WebSocket(`${url}api/ws`, { headers: { cookie } }));
-  await Promise.all(sockets.map((socket) => once(socket, 'open')));
-  return sockets;
-}
 
 /** Resolves with the time at which a socket has been told of the value. */
 function told(socket: WebSocket, value: number): Promise<number> {
@@ -83,15 +48,10 @@ function told(socket: WebSocket, value: number): Promise<number> {
 }
 
 /** Returns what waits for the time at which the timed LED next changed in the page's DOM. */
-async function watchOverview(page: Page, url: string): Promise<() => Promise<number>> {
+async function watchOverview(page: Page): Promise<() => Promise<number>> {
   let shown = (_: number) => {};
   await page.exposeFunction('shown', (time: number) => shown(time));
-  await page.goto(url);
-  await page.fill('[name=username]', 'admin');
-  await page.fill('[name=password]', 'simu');
-  await page.keyboard.press('Enter');
   const led = `.led[aria-label^="${TIMED.key}"]`;
-  await page.waitForSelector(led, { state: 'attached' });
   await page.evaluate(`new MutationObserver(() => shown(Date.now()))
     .observe(document.querySelector('${led}'), { attributeFilter: ['aria-pressed'] })`);
   return () =>
@@ -100,12 +60,14 @@ async function watchOverview(page: Page, url: string): Promise<() => Promise<num
     });
 }
 
-// The server is ended on exit, which a signal would skip.
-process.on('SIGTERM', () => process.exit(1));
-const { server, modbusPort, url } = await startServer();
+writeFileSync(join(scratch, 'node.yaml'), JSON.stringify({ modules: MODULES }));
+writeFileSync(join(scratch, 'plant.js'), PLANT);
+const { server, portOf, url } = await startServer(['--node', 'node.yaml', '--env', 'plant.js']);
+const modbusPort = String(portOf('Modbus TCP'));
+const cookie = await logIn(url);
 const master = fork(inRepository('bench/web-master.mjs'), [modbusPort, String(OUTPUT_WORDS)], { execArgv: [] });
 const writer = connect({ host: '127.0.0.1', port: Number(modbusPort), noDelay: true }).resume();
-const sockets = await openSockets(url, BROWSERS - 1);
+const sockets = await openSockets(url, cookie, BROWSERS - 1);
 
 /** From a master's write until the last socket has it, and until `inPage` resolves. */
 async function timeChanges(all: readonly WebSocket[], inPage?: () => Promise<number>) {
@@ -132,26 +94,25 @@ function report(what: string, times: readonly number[], limit: number): void {
 }
 
 console.log(`${MODULES.length} modules, all changing; ${BROWSERS} WebSocket clients`);
-const [twentieth] = await openSockets(url, 1);
+const [twentieth] = await openSockets(url, cookie, 1);
 const plain = await timeChanges([...sockets, twentieth!]);
 twentieth!.terminate();
 report('A change reaches the last client', plain.sockets, 150);
 report('Modbus latency', plain.modbus, 3);
 
 console.log(`\nChromium at 1920 x 1080 on this same machine, and ${sockets.length} WebSocket clients`);
-const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+const page = await openOverview(url);
 try {
-  const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-  const drawn = await timeChanges(sockets, await watchOverview(page, url));
+  const drawn = await timeChanges(sockets, await watchOverview(page));
   report("A change is in Chromium's DOM", drawn.page, 150);
   report('Modbus latency', drawn.modbus, 3);
 } finally {
-  await browser.close();
+  await page.context().browser()!.close();
 }
 
 let offered = 0;
 const [lively, ...stalled] = sockets;
-const before = await ask<number>(server);
+const before = (await ask<Usage>(server)).held;
 lively!.on('message', (data: Buffer) => {
   offered += data.length;
 });
@@ -162,7 +123,7 @@ console.log(
 );
 atMost(
   "The server's memory grows for each by",
-  ((await ask<number>(server)) - before) / stalled.length / 1e6,
+  ((await ask<Usage>(server)).held - before) / stalled.length / 1e6,
   0.5,
   ' MB',
 );
