@@ -59,7 +59,6 @@ const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file has reached the size that the system allows',
-  EPIPE: 'its reader has gone',
   ELOOP: 'links lead round in a circle',
   ENAMETOOLONG: 'the name is too long',
   EROFS: 'the file system is read-only',

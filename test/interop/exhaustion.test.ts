@@ -33,11 +33,10 @@ describe('output that is lost is an error', () => {
     ]);
   });
 
-  test('in a pipe without a reader', () => {
-    expect(shell(new Project(), 'exec > >(:); wait $!; wago --help')).toEqual([
-      3,
-      'cannot write to standard output: its reader has gone',
-    ]);
+  test('but not in a pipe whose reader has left, where the exit status is still the verdict', () => {
+    const project = benchProject('sequence: [assert: { start: ON }]');
+    expect(shell(project, 'exec > >(:); wait $!; wago run test.yaml --out out')).toEqual([1, '']);
+    expect(JSON.parse(project.read('out/result.json')).verdict).toBe('FAIL');
   });
 });
 

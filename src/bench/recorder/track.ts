@@ -99,9 +99,16 @@ export class Track {
     return compact(thin(inside, (to - from) / COLUMNS_IN_A_DIAGRAM));
   }
 
+  /** Most signals rest most of the time, so a bucket that repeats the one before it is left out. */
   private stored({ current, width }: Buckets): TrendPoint[] {
     this.store(current);
-    return Array.from({ length: current + 1 }, (_, n) => [n * width, ...this.ranges.read(n, this.place)]);
+    const points: TrendPoint[] = [];
+    for (let bucket = 0; bucket <= current; bucket++) {
+      const [low, high] = this.ranges.read(bucket, this.place);
+      const last = points.at(-1);
+      if (!last || low !== last[1] || high !== last[2]) points.push([bucket * width, low, high]);
+    }
+    return points;
   }
 }
 
