@@ -1,7 +1,7 @@
 import { UserError } from '../core/errors.ts';
 import { parseValue } from '../core/signals.ts';
 import { textTable } from '../report/table.ts';
-import { faultKinds } from '../scenario/steps/fault-kinds.ts';
+import { faultKinds } from '../scenario/steps/fault-forms.ts';
 import type { Call, ConsoleCommand } from './command.ts';
 import { numberIn, wirePlaceIn } from './words.ts';
 

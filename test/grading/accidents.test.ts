@@ -1,4 +1,5 @@
 // What goes wrong outside the program is neither a kill nor a fault survived.
+import { existsSync, mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Lab } from '../../src/campaign/mutation/lab.ts';
 import { mutate, sweep } from '../../src/index.ts';
@@ -74,4 +75,12 @@ test('a plant that throws after a fault makes its cell ERROR, and the sweep too'
   expect(cells.map(({ outcome }) => outcome)).toEqual(['error', 'survived', 'survived']);
   const { status } = await project.cli(['sweep', './test.yaml', '--only', 'start', '--at', '1s', '--out', './out']);
   expect(status).toBe(3);
+});
+
+test('a sweep whose result cannot be written leaves no report', async () => {
+  const project = benchProject('until: 1s\ninvariants: [{ require: { level: 0 } }]');
+  const onProgress = () => void mkdirSync(project.path('out/sweep.json'), { recursive: true });
+  const swept = sweep(project.path('test.yaml'), { only: ['stop'], out: project.path('out'), onProgress });
+  await expect(swept).rejects.toThrow(/cannot write .*sweep.json: it is a folder/);
+  expect(existsSync(project.path('out/report.html'))).toBe(false);
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Bench } from '../../src/bench/bench.ts';
 import { loadScenario } from '../../src/scenario/load.ts';
-import { faultKinds, parseFault, parseFaultFilter } from '../../src/scenario/steps/fault-kinds.ts';
+import { faultKinds } from '../../src/scenario/steps/fault-forms.ts';
+import { parseFault, parseFaultFilter } from '../../src/scenario/steps/fault-kinds.ts';
 import { networkYaml } from '../network/support.ts';
 import { BENCH, dedent, FOLLOWER, Project, refusalOf, verdicts } from '../support/project.ts';
 

@@ -35,7 +35,7 @@ const ofWire = (summary: string, shape: z.ZodRawShape = {}) =>
 const ofSensor = (summary: string, shape: z.ZodRawShape = {}) =>
   ({ group: 'sensor', summary, shape: { signal, ...shape, ...lasting } }) as const;
 
-const KINDS = {
+export const KINDS = {
   kbus: ofNode('The local bus is broken: outputs go off, and process data is refused'),
   cable: ofNode('The cable is pulled: silence, with the connections left open'),
   refuse: ofNode('New connections are refused'),
@@ -71,7 +71,7 @@ const KINDS = {
   open_wire: ofSensor('The PLC sees what the module shows for a broken wire'),
 } as const satisfies Record<Fault['type'], { group: string; summary: string; shape: z.ZodRawShape }>;
 
-const FAULT_TYPES = Object.keys(KINDS) as Fault['type'][];
+export const FAULT_TYPES = Object.keys(KINDS) as Fault['type'][];
 const schemaOf = (type: Fault['type']) => z.strictObject({ type: z.literal(type), ...KINDS[type].shape });
 
 export const faultSchema = z.union([z.enum(FAULT_TYPES), ...FAULT_TYPES.map(schemaOf)]);
@@ -108,44 +108,3 @@ export const parseFault = (written: unknown, rig: Rig, source = 'fault'): Fault 
 /** The same for what a `clear_fault:` step holds. */
 export const parseFaultFilter = (written: unknown, source = 'clear_fault'): FaultFilter =>
   filterOf(Entry.of(written, { file: source }).parse(filterSchema, 'the fault to clear'));
-
-export interface FaultField {
-  readonly name: string;
-  /** A `duration` is text such as `200ms`, and a `value` is ON, OFF or a number. */
-  readonly kind: 'node' | 'signal' | 'number' | 'duration' | 'choice' | 'value';
-  readonly required: boolean;
-  readonly description: string;
-  readonly choices?: readonly (string | number)[] | undefined;
-  readonly default?: unknown;
-}
-
-export interface FaultKind {
-  readonly type: Fault['type'];
-  readonly group: 'node' | 'wire' | 'sensor';
-  readonly summary: string;
-  readonly fields: readonly FaultField[];
-}
-
-const FIELD_KINDS: Readonly<Record<string, FaultField['kind']>> = {
-  ...{ node: 'node', signal: 'signal', value: 'value' },
-  ...{ time: 'duration', per: 'duration', gap: 'duration', for: 'duration' },
-};
-
-/** Every kind of fault and its fields, for forms and help. */
-export function faultKinds(): FaultKind[] {
-  return FAULT_TYPES.map((type) => {
-    const { group, summary, shape } = KINDS[type];
-    const { properties = {}, required = [] } = z.toJSONSchema(z.object(shape), { io: 'input' });
-    const fields = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(
-      ([name, field]): FaultField => ({
-        name,
-        kind: FIELD_KINDS[name] ?? (field.enum ? 'choice' : 'number'),
-        required: required.includes(name),
-        description: field.description ?? '',
-        choices: field.enum as FaultField['choices'],
-        default: field.default,
-      }),
-    );
-    return { type, group, summary, fields };
-  });
-}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Entry } from '../../files/entry.ts';
 import { word } from '../../files/schemas.ts';
-import { faultKinds } from '../../scenario/steps/fault-kinds.ts';
+import { faultKinds } from '../../scenario/steps/fault-forms.ts';
 import type { FaultKind, HandAction } from '../api.ts';
 import { REQUEST } from '../body.ts';
 import { HttpError } from '../http-error.ts';
