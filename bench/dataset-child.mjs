@@ -2,10 +2,10 @@
 import { createReadStream } from 'node:fs';
 import { finished } from 'node:stream/promises';
 import { parse } from 'csv-parse';
-import { Clock, SECOND } from '../dist/core/clock.js';
-import { Signal, SignalTable } from '../dist/core/signals.js';
-import { Entry } from '../dist/files/entry.js';
-import { loadDataset } from '../dist/plant/datasets/index.js';
+import { Clock, SECOND } from '../build/core/clock.js';
+import { Signal, SignalTable } from '../build/core/signals.js';
+import { Entry } from '../build/files/entry.js';
+import { loadDataset } from '../build/plant/datasets/index.js';
 
 const [mode, file, json] = process.argv.slice(2);
 const { delimiter, settings } = JSON.parse(json);

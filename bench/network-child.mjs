@@ -1,5 +1,5 @@
 // One measurement for network.ts, in a process of its own: node network-child.mjs LOAD SLAVES FRAMES
-import { Network } from '../dist/network/index.js';
+import { Network } from '../build/network/index.js';
 
 const FRAMES_A_SECOND = 100_000;
 const WARM_UP_FRAMES = 300_000;

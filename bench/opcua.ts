@@ -21,13 +21,13 @@ const MEASURED_MS = 20_000;
 const WARM_UP_MS = 3000;
 const PAIRS = 15;
 
-/** The built command, and a copy of it from which OPC UA has been cut. */
+/** The compiled modules, and a copy from which OPC UA has been cut. */
 function startUp(): void {
   const copyOf = (name: string) => {
-    for (const path of ['dist', 'package.json'])
+    for (const path of ['build', 'package.json'])
       cpSync(inRepository(path), join(scratch, name, path), { recursive: true });
     symlinkSync(inRepository('node_modules'), join(scratch, name, 'node_modules'), 'junction');
-    return join(scratch, name, 'dist/cli');
+    return join(scratch, name, 'build/cli');
   };
   const [whole, cut] = [copyOf('whole'), copyOf('cut')];
   writeFileSync(

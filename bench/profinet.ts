@@ -2,7 +2,7 @@
 //   npm run build && npx jiti bench/profinet.ts
 import { createRequire } from 'node:module';
 
-const built = <Module>(path: string): Module => createRequire(import.meta.url)(`../dist/${path}.js`);
+const built = <Module>(path: string): Module => createRequire(import.meta.url)(`../build/${path}.js`);
 const { Rack } = built<typeof import('../src/bench/rack.ts')>('bench/rack');
 const { parseYaml } = built<typeof import('../src/files/yaml.ts')>('files/yaml');
 const { Exchange } = built<typeof import('../src/protocols/profinet/exchange.ts')>('protocols/profinet/exchange');

@@ -1,5 +1,5 @@
 // Writes a saved run's report again, and prints the seconds that it took. For a PDF they include loading its library.
-import { readRun, writeReport } from '../dist/report/document/index.js';
+import { readRun, writeReport } from '../build/report/document/index.js';
 
 const [folder, format] = process.argv.slice(2);
 const run = readRun(folder);

@@ -12,8 +12,8 @@ const sources = Array.from({ length: Math.ceil(LINES / station.split('\n').lengt
 }));
 
 const [startedAt, before] = [performance.now(), process.cpuUsage()];
-const { Clock } = await import('../dist/core/clock.js');
-const { compile } = await import('../dist/st/index.js');
+const { Clock } = await import('../build/core/clock.js');
+const { compile } = await import('../build/st/index.js');
 for (const scan of compile(sources).instantiate(new Clock(1000)).tasks) scan();
 const { user, system } = process.cpuUsage(before);
 // The CPU time includes V8's optimiser, which works on other threads and holds nothing up.

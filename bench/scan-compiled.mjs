@@ -1,8 +1,8 @@
 // scan.st as the built package compiles it, with every safety check on.
 
 import { fileURLToPath } from 'node:url';
-import { Clock, MILLISECOND } from '../dist/core/clock.js';
-import { compile, loadSources } from '../dist/st/index.js';
+import { Clock, MILLISECOND } from '../build/core/clock.js';
+import { compile, loadSources } from '../build/st/index.js';
 import { measure, SCAN_MS } from './scan-plant.mjs';
 
 const clock = new Clock(SCAN_MS * MILLISECOND);

@@ -1,6 +1,6 @@
 import { toMs } from '../core/clock.ts';
 import { messageOf, RunError, UserError } from '../core/errors.ts';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/package.ts';
 import { type Recording, writeReport } from '../report/document/index.ts';
 import type { RunResult } from '../report/result.ts';
 import { ResultFiles } from '../report/result-files.ts';

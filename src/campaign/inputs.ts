@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Bench } from '../bench/bench.ts';
 import { inputFiles } from '../bench/recorder/files.ts';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/package.ts';
 import { FileStamps } from './stamps.ts';
 import { digestOf } from './summary.ts';
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Bench } from '../bench/bench.ts';
 import { RunError, UserError } from '../core/errors.ts';
+import { workerModule } from '../core/package.ts';
 import { coverageSection } from '../report/coverage.ts';
 import type { RunResult } from '../report/result.ts';
 import { clearFolder, discardFiles, freshFolder } from '../report/result-files.ts';
@@ -127,7 +128,7 @@ export class Suite {
       leastMs: own.map(leastMsOf),
       jobs: this.oneAtATime ? 1 : (options.jobs ?? 1),
       worker: {
-        module: new URL('suite-worker.js', import.meta.url),
+        module: workerModule('suite'),
         data: { options: { program, node, env, plc, seed, trace, coverage, eventTypes }, runs },
       },
       signal: options.signal,

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { RunError, systemReason, UserError } from '../core/errors.ts';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/package.ts';
 import { complaints, printable } from '../report/terminal.ts';
 import { addCompareCommand } from './commands/compare.ts';
 import { addDemoCommand } from './commands/demo.ts';

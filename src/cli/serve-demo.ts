@@ -2,11 +2,12 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { inPackage } from '../core/package.ts';
 import type { ServeFlags } from './commands/serve.ts';
 import { serve } from './serve.ts';
 import type { Terminal } from './terminal.ts';
 
-const EXAMPLE = fileURLToPath(new URL('../../examples/tank/', import.meta.url));
+const EXAMPLE = fileURLToPath(inPackage('examples/tank/'));
 
 /** Serves a copy of the example, so that whatever is saved goes with it and the package stays as it was installed. */
 export async function serveDemo(flags: ServeFlags, terminal: Terminal): Promise<void> {

@@ -6,7 +6,7 @@ import { MessageSecurityMode, SecurityPolicy } from 'node-opcua-secure-channel';
 import { OPCUAServer, type ServerSession } from 'node-opcua-server';
 import { type StatusCode, StatusCodes } from 'node-opcua-status-code';
 import { messageOf, systemReason, UserError } from '../core/errors.ts';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/package.ts';
 import { listenError } from '../protocols/listen.ts';
 import { Logins } from '../web/access/logins.ts';
 import { type FromServer, type Line, SAMPLE_MS, type ServerSettings, type ToServer } from './protocol.ts';

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, UserError } from '../core/errors.ts';
+import { workerModule } from '../core/package.ts';
 import { Feed } from './feed.ts';
 import type { FromServer, ServerSettings } from './protocol.ts';
 
@@ -17,7 +18,7 @@ export interface OpcUaServer {
 /** Starts an OPC UA server on a thread of its own. */
 export async function startOpcUa({ onFailure, ...workerData }: OpcUaOptions): Promise<OpcUaServer> {
   // The library writes its warnings to the console, so the thread gets one that nobody reads.
-  const worker = new Worker(new URL('worker.js', import.meta.url), { workerData, stdout: true, stderr: true });
+  const worker = new Worker(workerModule('opcua'), { workerData, stdout: true, stderr: true });
   worker.stdout.resume();
   worker.stderr.resume();
   const exited = new Promise<void>((resolve) => worker.once('exit', () => resolve()));

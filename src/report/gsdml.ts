@@ -1,4 +1,4 @@
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/package.ts';
 import { hex, hexDigits } from '../io/hex.ts';
 import { CLOCK_MS, MOST_CYCLIC_DATA } from '../protocols/profinet/connect.ts';
 import { type Identity, MAU_TYPE, PRODUCT } from '../protocols/profinet/identity.ts';

@@ -32,7 +32,8 @@ const ALWAYS_SHOWN: readonly BenchEvent['type'][] = [
 /** All that a reporter needs to hear, unless it is verbose. */
 export const QUIET_EVENTS: typeof ALWAYS_SHOWN = [...ALWAYS_SHOWN, 'start', 'check', 'violation', 'watchdog'];
 const VERDICT_WIDTH = 8;
-const TIME_WIDTH = 11;
+/** Enough for `59 min 59.99 s`. */
+const TIME_WIDTH = 14;
 const INDENT = ' '.repeat(2 + VERDICT_WIDTH + TIME_WIDTH + 2);
 
 /** A label must not be able to move the cursor, and so paint over a verdict. */

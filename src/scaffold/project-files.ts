@@ -1,12 +1,13 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { systemReason, UserError } from '../core/errors.ts';
+import { inPackage } from '../core/package.ts';
 import { isFolder } from '../files/folders.ts';
 
 /** Contents by path within the project, with forward slashes. */
 export type ProjectFiles = ReadonlyMap<string, string | Buffer>;
 
-const BUNDLED_SCHEMAS = new URL('../../schemas/', import.meta.url);
+const BUNDLED_SCHEMAS = inPackage('schemas/');
 /** Hidden, so that no command takes it for part of the project. */
 const SCHEMA_FOLDER = '.schemas';
 const SCHEMA_COMMENT = /^(# yaml-language-server: \$schema=)(?:\S*\/)?(\w+\.schema\.json)/m;

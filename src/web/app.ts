@@ -4,12 +4,13 @@ import { getMimeType } from 'hono/utils/mime';
 import { z } from 'zod';
 import { Refusal } from '../bench/live/index.ts';
 import { formatProblem, RunError, UserError } from '../core/errors.ts';
+import { inPackage } from '../core/package.ts';
 import type { Gate } from './access/gate.ts';
 import { REQUEST, readBody } from './body.ts';
 import { HttpError } from './http-error.ts';
 import { addRoutes, type Handlers, type WebEnv } from './router.ts';
 
-const BUNDLE = new URL('../../dist/ui/', import.meta.url);
+const BUNDLE = inPackage('dist/ui/');
 const BUNDLE_FILES = ['index.html', 'app.js', 'app.css', 'icon.svg', 'licenses.txt'];
 
 const HEADERS = {

@@ -4,7 +4,7 @@ import { type LiveBench, type NodeSummary, Panel, ScenarioProgress, type Scenari
 import { HandRecorder } from '../bench/people/recorder.ts';
 import { toMs } from '../core/clock.ts';
 import type { BenchEvent } from '../core/events.ts';
-import { VERSION } from '../core/version.ts';
+import { VERSION } from '../core/package.ts';
 import { Entry } from '../files/entry.ts';
 import type { RunResult } from '../report/result.ts';
 import { readScenario } from '../scenario/load.ts';

@@ -85,8 +85,8 @@ it('loads nothing of the library while it is off, and writes nothing outside the
   const project = copyOfCell();
   const args = ['run', 'scenarios/baseline.yaml', '--json'];
   const off = await wagoSim(project, args, { NODE_DEBUG: 'esm,module' });
-  expect(off.stderr).toContain('dist/cli/opcua.js');
-  expect(off.stderr).not.toMatch(/node-opcua|dist\/opcua\//);
+  expect(off.stderr).toContain('dist/chunks/');
+  expect(off.stderr).not.toMatch(/node-opcua|dist\/workers\//);
   expect(existsSync(project.path('.opcua'))).toBe(false);
 
   const on = await wagoSim(project, args, { WAGO_SIM_OPCUA_PORT: '0', WAGO_SIM_OPCUA_PASSWORD: 'secret' });

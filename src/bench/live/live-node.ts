@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { readNode } from '../../devices/index.ts';
+import { type NodeDefinition, readNode } from '../../devices/index.ts';
 import { Entry } from '../../files/entry.ts';
 import { readText } from '../../files/text.ts';
 import { parseYaml } from '../../files/yaml.ts';
@@ -13,6 +13,7 @@ import { addressFor } from './port-settings.ts';
 /** A node as the user wrote it: a file of its own, or else a part of a scenario. */
 export interface NodeSource {
   readonly entry: Entry;
+  readonly definition: NodeDefinition;
   readonly text: string | undefined;
   /** Changes with any edit, of a file of points too, but one of the line ends. */
   readonly fingerprint: string;
@@ -23,12 +24,14 @@ const fingerprintOf = (text: string): string => createHash('sha256').update(text
 export function sourceInFile(file: string): NodeSource {
   const text = readText(file);
   const entry = parseYaml(text, file);
-  const named = (readNode(entry).files ?? []).map((each) => readFileSync(each, 'latin1'));
-  return { entry, text, fingerprint: fingerprintOf([text, ...named].join('\0')) };
+  const definition = readNode(entry);
+  const named = (definition.files ?? []).map((each) => readFileSync(each, 'latin1'));
+  return { entry, definition, text, fingerprint: fingerprintOf([text, ...named].join('\0')) };
 }
 
 export const sourceInline = (entry: Entry): NodeSource => ({
   entry,
+  definition: readNode(entry),
   text: undefined,
   fingerprint: fingerprintOf(JSON.stringify(entry.value)),
 });

@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
 import { UserError } from '../../core/errors.ts';
-import { readNode } from '../../devices/index.ts';
 import { commonFolder } from '../../files/folders.ts';
 import { loadScenario, type Scenario } from '../../scenario/load.ts';
 import { nodeEntries } from '../rack.ts';
@@ -42,7 +41,7 @@ export function readSources({ nodes: files = [], scenario: file, host, dedicated
   const sources = sourcesOf(files, scenario);
   if (sources.length === 0) throw new UserError('serve needs a node file: give --node FILE, or set WAGO_SIM_NODE');
   const nodes = sources.map(({ name, source }, index) => {
-    const { name: own, listen } = readNode(source.entry);
+    const { name: own, listen } = source.definition;
     const at = sources.length === 1 ? (host ?? listen?.host) : (listen?.host ?? host);
     return new LiveNode(
       name ?? own,

@@ -22,6 +22,16 @@ export const channelNames = (node: RackNode): string[] =>
 const numbered = (count: number, what: string): string =>
   count === 0 ? `no ${what}` : count === 1 ? `one ${what}, number 0` : `${count} ${what}s, numbered 0 to ${count - 1}`;
 
+/** Kept, because a node with thousands of channels may have an alias for each. */
+const BY_TYPE = new WeakMap<readonly Channel[], Partial<Record<ChannelType, Channel[]>>>();
+
+function numberedChannels({ door: { device } }: RackNode, type: ChannelType): Channel[] {
+  const byType = BY_TYPE.get(device.channels) ?? {};
+  BY_TYPE.set(device.channels, byType);
+  byType[type] ??= device.channels.filter((channel) => channel.type === type && !channel.auxiliary);
+  return byType[type];
+}
+
 /** The channel that an alias addresses: by code, by module and channel, or by channel across the whole node. */
 export function channelOf(
   alias: AliasOptions & { type: ChannelType },
@@ -40,7 +50,7 @@ export function channelOf(
   }
   if (index === undefined) throw entry.error('"channel" is missing');
 
-  const ofType = node.door.device.channels.filter((channel) => channel.type === type && !channel.auxiliary);
+  const ofType = numberedChannels(node, type);
   if (module === undefined) {
     if (index < ofType.length) return ofType[index]!;
     throw entry.error(

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { plcEntry } from '../../bench/controller.ts';
 import { RunError, UserError } from '../../core/errors.ts';
+import { workerModule } from '../../core/package.ts';
 import { mutationHtml } from '../../report/mutation/html.ts';
 import { type Mutant, type MutationResult, mutationSchema, tallied } from '../../report/mutation/result.ts';
 import { strykerJson } from '../../report/mutation/stryker.ts';
@@ -100,7 +101,7 @@ class MutationRound {
     if (mutants.length === 0 && !shard) throw new UserError('the program has no code to mutate');
 
     const result = tallied({
-      name: suiteNameOf(cases),
+      name: cases.length === 1 ? cases[0]!.scenario.name : suiteNameOf(cases),
       fingerprint: inputs.fingerprint(
         cases.map(({ id }) => id),
         seed,
@@ -123,7 +124,7 @@ class MutationRound {
     const { options, cases, inputs } = this;
     const { candidates } = work;
     const lab = new Lab(work, this.programs);
-    const module = new URL('worker.js', import.meta.url);
+    const module = workerModule('mutation');
     const surveyed = await runTrials<LabWork, Survey>(
       {
         leastMs: cases.map(leastMsOf),

@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import type { Bench } from '../../bench/bench.ts';
 import { formatDuration, MILLISECOND, type Microseconds, toMs } from '../../core/clock.ts';
 import { RunError, suggest, UserError } from '../../core/errors.ts';
+import { workerModule } from '../../core/package.ts';
 import { writeWhole } from '../../report/log-file.ts';
 import type { RunResult } from '../../report/result.ts';
 import { clearFolder, fileNameOf } from '../../report/result-files.ts';
@@ -116,7 +117,7 @@ export async function sweep(file: string, options: SweepOptions = {}): Promise<S
   const findings = await runTrials<SweepWork, Finding>(
     {
       leastMs: trials.map(() => 0),
-      worker: { module: new URL('worker.js', import.meta.url), data: work },
+      worker: { module: workerModule('sweep'), data: work },
       perform: (task, _, stop) => runner.run(task, stop),
       broken: brokenCell,
     },

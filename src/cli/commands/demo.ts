@@ -1,11 +1,12 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Command, Option } from 'commander';
+import { inPackage } from '../../core/package.ts';
 import { option } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 import type { RunFlags } from './run.ts';
 
-const EXAMPLE = new URL('../../../examples/first-fat/', import.meta.url);
+const EXAMPLE = inPackage('examples/first-fat/');
 
 export function addDemoCommand(program: Command, terminal: Terminal): void {
   program

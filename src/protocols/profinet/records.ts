@@ -1,4 +1,4 @@
-import { VERSION } from '../../core/version.ts';
+import { VERSION } from '../../core/package.ts';
 import { hex } from '../../io/hex.ts';
 import { diagnosisData } from './alarms.ts';
 import { BLOCK_HEADER, BlockType, block } from './blocks.ts';

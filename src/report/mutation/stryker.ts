@@ -1,4 +1,4 @@
-import { VERSION } from '../../core/version.ts';
+import { VERSION } from '../../core/package.ts';
 import { groupedBy } from '../grading.ts';
 import type { Mutant, MutationResult } from './result.ts';
 

@@ -1,6 +1,7 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { workerModule } from '../../../core/package.ts';
 import type { Door } from '../../../io/door.ts';
 import type { Binding } from '../../binding.ts';
 import { HostAdapter } from '../adapter.ts';
@@ -39,7 +40,7 @@ export class ProfinetBinding implements Binding {
     private readonly sockets: Sockets,
   ) {
     this.adapter = new HostAdapter(sockets.mac, hostAddresses(libc, address, sockets.index), acceptsAddress);
-    this.worker = new Worker(new URL('./worker.js', import.meta.url), { workerData: sockets });
+    this.worker = new Worker(workerModule('profinet'), { workerData: sockets });
     this.udp = createSocket('udp4').bind({ fd: sockets.udp });
     this.port = {
       adapter: this.adapter,

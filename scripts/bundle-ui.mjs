@@ -1,7 +1,7 @@
 // Bundles the browser front end. It runs from `prepare` too, so it is plain JavaScript.
-import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeLicences } from './licences.mjs';
 
 const BUNDLED_LIBRARIES = ['preact', 'uplot'];
 const root = new URL('..', import.meta.url);
@@ -23,6 +23,4 @@ await build({
   banner: { js: `/*! Includes ${BUNDLED_LIBRARIES.join(' and ')}: see licenses.txt */` },
   logLevel: 'warning',
 });
-
-const notice = (name) => `${name}\n\n${readFileSync(new URL(`node_modules/${name}/LICENSE`, root), 'utf8')}`;
-writeFileSync(new URL('dist/ui/licenses.txt', root), BUNDLED_LIBRARIES.map(notice).join('\n\n'));
+writeLicences('dist/ui/licenses.txt', BUNDLED_LIBRARIES);
