@@ -1,8 +1,11 @@
 import { formatProblem, type Problem, RunError, UserError } from '../core/errors.ts';
+import { counted } from '../core/words.ts';
+import type { Entry } from '../files/entry.ts';
 import { filesUnder, isFolder } from '../files/folders.ts';
 import { loadYaml } from '../files/yaml.ts';
 import type { Link } from '../io/link.ts';
 import { readNetwork } from '../network/index.ts';
+import { loadRequirements } from '../report/traceability-file.ts';
 import { isNetworkFile, isNodeFile, scenariosUnder } from '../scenario/discover.ts';
 import { readCases } from '../scenario/load.ts';
 import { compile, loadSources } from '../st/index.ts';
@@ -15,6 +18,11 @@ const noServer = (): Link => {
   throw new Error('validation opens no connection');
 };
 
+/** Other tools' files have a key of that name too, among others. */
+const isRequirementList = ({ fields }: Entry): boolean =>
+  fields.get('requirements')?.isMap === true &&
+  [...fields.keys()].every((key) => ['requirements', 'hazards'].includes(key));
+
 function validateYaml(file: string, warn: (warnings: readonly Problem[]) => void): string {
   const entry = loadYaml(file);
   if (isNodeFile(entry)) {
@@ -22,6 +30,8 @@ function validateYaml(file: string, warn: (warnings: readonly Problem[]) => void
     return `a ${definition.device} node with ${door.device.channels.length} channels`;
   }
   if (isNetworkFile(entry)) return `a network of ${readNetwork(entry).topology.hosts.size} hosts`;
+  if (isRequirementList(entry))
+    return `a list of ${counted(loadRequirements(file).requirements.length, 'requirement')}`;
   const cases = readCases(entry);
   for (const scenario of cases) {
     const bench = new Bench(scenario, { plcServer: noServer });
@@ -43,9 +53,10 @@ function validateYaml(file: string, warn: (warnings: readonly Problem[]) => void
 function expand(path: string): string[] {
   if (!isFolder(path)) return [path];
   const files = [
-    ...filesUnder(path, YAML).filter((file) =>
-      [loadYaml(file)].some((root) => isNodeFile(root) || isNetworkFile(root)),
-    ),
+    ...filesUnder(path, YAML).filter((file) => {
+      const root = loadYaml(file);
+      return isNodeFile(root) || isNetworkFile(root) || isRequirementList(root);
+    }),
     ...scenariosUnder(path),
   ];
   return files.length > 0 ? files : [path];

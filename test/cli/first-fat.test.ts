@@ -57,12 +57,12 @@ test('a seeded bug fails, and the terminal shows which check, expected, actual a
   ]);
   expect(status).toBe(1);
   expect(stdout).toContain(`
-  FAIL         2.01 s  the pump starts after its delay
-                       expected  pump_relay RISING within 2 s, not before 1.4 s, since start
-                       actual    pump_relay ON (pump_relay set by PLC)
-                       when      2.01 s
-                       why       it came true after 160 ms, before 1.4 s
-                       where     scenario.yaml:40
+  FAIL            2.01 s  the pump starts after its delay
+                          expected  pump_relay RISING within 2 s, not before 1.4 s, since start
+                          actual    pump_relay ON (pump_relay set by PLC)
+                          when      2.01 s
+                          why       it came true after 160 ms, before 1.4 s
+                          where     scenario.yaml:40
 `);
 });
 

@@ -57,7 +57,7 @@ describe('on a program with a known answer', () => {
     expect(stdout).toContain(
       'control.st:8:27  boundary in Main\n  - pump := delay.Q AND level > 100;\n  + pump := delay.Q AND level >= 100;\n',
     );
-    expect(stdout).toContain('tests: 35.0 % (7 of 20 mutants killed, 13 survived, 0 uncovered)\n');
+    expect(stdout).toContain('weak: 35.0 % (7 of 20 mutants killed, 13 survived, 0 uncovered)\n');
     expect(project.read('out/report.html')).toContain('pump := delay.Q AND level &#62;= 100;');
     expect(status).toBe(0);
 

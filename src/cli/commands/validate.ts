@@ -4,7 +4,7 @@ import type { Terminal } from '../terminal.ts';
 export function addValidateCommand(program: Command, terminal: Terminal): void {
   program
     .command('validate')
-    .description('check nodes, scenarios and Structured Text without running them')
+    .description('check nodes, scenarios, networks, requirements and Structured Text without running them')
     .argument('<file...>', 'files or folders; the Structured Text files among them are checked together')
     .action(async (paths: string[]) => {
       const { validate } = await import('../../bench/validate.ts');
