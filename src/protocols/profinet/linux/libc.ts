@@ -29,3 +29,4 @@ export const PRIVATE_NONBLOCKING = 0x80000 | 0x800;
 export const shorts = (...values: number[]): Buffer => Buffer.from(Uint16Array.from(values).buffer);
 export const ints = (...values: number[]): Buffer => Buffer.from(Int32Array.from(values).buffer);
 export const intAt = (bytes: Buffer, offset: number): number => bytes[`readInt32${endianness()}`](offset);
+export const shortAt = (bytes: Buffer, offset: number): number => bytes[`readUInt16${endianness()}`](offset);
