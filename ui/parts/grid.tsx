@@ -50,6 +50,13 @@ export function Grid<Row>({ label, columns, rows, keyOf, empty }: GridProps<Row>
     return () => observer.disconnect();
   }, []);
 
+  const followScroll = () => setTopRow(Math.floor(scroller.current!.scrollTop / ROW_HEIGHT));
+  // The scroll event waits for the next frame, and a held key would outrun the rows that are drawn.
+  const onKeyDown = (event: KeyboardEvent) => {
+    moveFocus(event);
+    followScroll();
+  };
+
   const first = Math.max(0, Math.min(topRow, rows.length - rowsInView) - SPARE_ROWS);
   const end = Math.min(rows.length, first + rowsInView + 2 * SPARE_ROWS);
   const tabRow = focused >= first && focused < end ? focused : Math.min(topRow, end - 1);
@@ -59,13 +66,9 @@ export function Grid<Row>({ label, columns, rows, keyOf, empty }: GridProps<Row>
     minWidth: `${columns.reduce((sum, { width }) => sum + (width ?? 110), 0)}px`,
   };
   return (
-    <div
-      class="grid"
-      ref={scroller}
-      onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
-    >
+    <div class="grid" ref={scroller} onScroll={followScroll}>
       <div style={room}>
-        <table aria-label={label} aria-rowcount={rows.length + 1} onKeyDown={moveFocus}>
+        <table aria-label={label} aria-rowcount={rows.length + 1} onKeyDown={onKeyDown}>
           <thead>
             <tr>
               {columns.map(({ title, width, class: look }) => (
