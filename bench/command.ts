@@ -32,6 +32,9 @@ export const timeCommand = (args: readonly string[], expectedStatus = 0) =>
 
 export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
+export const percentile = (values: readonly number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]!;
+
 /** Prints a figure against its target. A miss makes the benchmark fail. */
 export function atMost(what: string, figure: number, limit: number, unit: string): void {
   console.log(`${what}: ${figure.toFixed(2)}${unit}; target ${limit}${unit} ${figure <= limit ? 'met' : 'MISSED'}`);

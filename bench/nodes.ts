@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { atMost, inRepository, scratch } from './command.ts';
+import { atMost, inRepository, percentile, scratch } from './command.ts';
 
 const NODES = 50;
 const SECONDS = 15;
@@ -37,8 +37,7 @@ const PLANT = `export default (plant) => {
     inputs.forEach(([input, values], index) => { input.value = Math.floor(time + (index % 100) / 100) % values; });
     if (late.length !== ${100 * SECONDS}) return;
     const { user, system } = process.cpuUsage(usage);
-    late.sort((a, b) => a - b);
-    console.log('figures', JSON.stringify({ lateMs: late[${99 * SECONDS}] - late[0], load: (user + system) / ${SECONDS}e6 }));
+    console.log('figures', JSON.stringify({ late, load: (user + system) / ${SECONDS}e6 }));
   };
 };`;
 
@@ -73,11 +72,14 @@ async function measure(mode: string, keys: object): Promise<void> {
   if (status !== 0) throw new Error(`the run exited with ${status}:\n${printed.slice(-2000)}`);
 
   const { cycles, refused } = JSON.parse((await polled!).stdout);
-  const { lateMs, load } = JSON.parse(/figures (.*)/.exec(printed)![1]!);
+  const { late, load } = JSON.parse(/figures (.*)/.exec(printed)![1]!);
   const { host, signals } = JSON.parse(readFileSync(join(out, 'result.json'), 'utf8'));
   console.log(`\n${mode}: ${Object.keys(signals).length} signals, ${cycles} polls of 4 requests, ${refused} refused`);
   console.log(`${Math.round(100 * load)} % of one core`);
-  atMost('tick lateness, 99th percentile', lateMs, 10, ' ms');
+  const onTime = Math.min(...late);
+  // V8 compiles the tick on the same core at first.
+  atMost('worst tick lateness in the first second', Math.max(...late.slice(0, 100)) - onTime, 100, ' ms');
+  atMost('tick lateness after it, 99th percentile', percentile(late.slice(100), 0.99) - onTime, 10, ' ms');
   atMost('time lost in slips', host.slippedMs, 0, ' ms');
   atMost('polls short of one every 20 ms', Math.max(0, 100 * (1 - cycles / (NODES * SECONDS * 50))), 1, ' %');
 }

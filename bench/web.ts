@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import type { WebSocket } from 'ws';
-import { atMost, inRepository, median, scratch } from './command.ts';
+import { atMost, inRepository, median, percentile, scratch } from './command.ts';
 import { ask, logIn, openOverview, openSockets, startServer, type Usage } from './served.ts';
 
 const BROWSERS = 20;
@@ -31,9 +31,6 @@ const PLANT = `export default (plant) => {
     for (const word of words) word.value = Math.floor(Math.random() * 32000);
   };
 };`;
-
-const percentile = (values: readonly number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]!;
 
 /** Resolves with the time at which a socket has been told of the value. */
 function told(socket: WebSocket, value: number): Promise<number> {

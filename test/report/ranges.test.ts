@@ -4,6 +4,7 @@ import { BUCKETS, Ranges } from '../../src/bench/recorder/ranges.ts';
 test('a bucket holds the range of all that it stands for, whether or not its rows have merged yet', () => {
   const ranges = new Ranges();
   const [rising, falling] = [ranges.addTrack(), ranges.addTrack()];
+  ranges.reserve();
   let [bucket, width] = [0, 1];
   for (let time = 0; time < 5 * BUCKETS; time += width, bucket++) {
     if (bucket === BUCKETS) {

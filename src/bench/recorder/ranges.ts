@@ -11,6 +11,7 @@ export class Ranges {
   private narrow: Float64Array[] = [];
   private merged = BUCKETS / 2;
   private width = 0;
+  private room = new Float64Array(0);
 
   /** Returns the place of a new track's low in a row; its high follows. */
   addTrack(): number {
@@ -18,8 +19,14 @@ export class Ranges {
     return this.width - 2;
   }
 
+  /** After the last track. Taken row by row, the memory would set off full collections while the clock runs. */
+  reserve(): void {
+    this.room = new Float64Array(BUCKETS * this.width);
+  }
+
   store(bucket: number, place: number, low: number, high: number): void {
-    this.rows[bucket] ??= this.merged < BUCKETS / 2 ? this.mergePair() : new Float64Array(this.width);
+    this.rows[bucket] ??=
+      this.merged < BUCKETS / 2 ? this.mergePair() : this.room.subarray(bucket * this.width, (bucket + 1) * this.width);
     const row = this.rows[bucket];
     row[place] = low;
     row[place + 1] = high;

@@ -90,6 +90,7 @@ export class Recorder {
     this.wear = wearGauges(bench, ranges);
     this.gauges = [...models, ...this.wear];
     this.tracks = [...sampled, ...this.wear.map(({ track }) => track)];
+    ranges.reserve();
     this.diagrams = new Diagrams(bench, bySignal, this.buckets);
 
     bench.events.listen((event) => {
