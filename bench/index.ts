@@ -20,6 +20,7 @@ const ALL = [
   'opcua',
   'profinet',
   'wide',
+  'endurance',
 ];
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));

@@ -1,7 +1,7 @@
 // A node of 64 modules whose every channel keeps changing, 20 browsers and a polling master. One browser is Chromium
 // on the overview page; the other 19 are WebSocket clients that take the same stream and draw nothing.
 import { fail } from 'node:assert';
-import { fork } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -97,14 +97,21 @@ twentieth!.terminate();
 report('A change reaches the last client', plain.sockets, 150);
 report('Modbus latency', plain.modbus, 3);
 
-console.log(`\nChromium at 1920 x 1080 on this same machine, and ${sockets.length} WebSocket clients`);
-const page = await openOverview(url);
-try {
-  const drawn = await timeChanges(sockets, await watchOverview(page));
-  report("A change is in Chromium's DOM", drawn.page, 150);
-  report('Modbus latency', drawn.modbus, 3);
-} finally {
-  await page.context().browser()!.close();
+const pin = (core: number, pid: number) => execFileSync('taskset', ['-a', '-p', '-c', String(core), String(pid)]);
+
+// Chromium draws in software here. On a core of its own, which it inherits, it stands for a browser on another machine.
+for (const apart of [false, true]) {
+  if (apart) for (const each of [process, server, master]) pin(each === process ? 1 : 0, each.pid!);
+  const where = apart ? 'on one core, the server and the master on the other' : 'on the same cores as the server';
+  console.log(`\nChromium at 1920 x 1080 and ${sockets.length} WebSocket clients ${where}`);
+  const page = await openOverview(url);
+  try {
+    const drawn = await timeChanges(sockets, await watchOverview(page));
+    report("A change is in Chromium's DOM", drawn.page, 150);
+    report('Modbus latency', drawn.modbus, 3);
+  } finally {
+    await page.context().browser()!.close();
+  }
 }
 
 let offered = 0;
