@@ -7,6 +7,7 @@ import type { RackNode } from './rack.ts';
 import { trafficLines } from './traffic-lines.ts';
 import { TransactionRing } from './transaction-ring.ts';
 
+const LOGGED_BEFORE_FAILURE = 16;
 const LOGGED_AFTER_FAILURE = 8;
 const MOST_FAILURES_TRACED = 10;
 
@@ -19,7 +20,7 @@ function listOf(words: Uint16Array, count: number): number[] {
 
 /** Puts a node's transactions into the event stream: all of them, or from a ring, those around each failure. */
 export class TrafficLog implements DoorObserver {
-  private readonly ring = new TransactionRing();
+  private readonly ring = new TransactionRing(LOGGED_BEFORE_FAILURE);
   private stillToLog = 0;
   private failures = 0;
 
