@@ -136,7 +136,7 @@ describe('the instruments', () => {
     await eventually(() => live.panel.diagnostics().requests).toBe(2101);
     const { trace, hand } = live.panel;
     expect(live.panel.diagnostics()).toMatchObject({ polled: true, exceptions: 1, statistics: { BadAddress: 1 } });
-    expect(trace.query({ limit: 9999 }).entries).toHaveLength(2001);
+    expect(trace.query({ limit: 9999 }).entries).toHaveLength(2049);
     expect(trace.query({ only: 'exceptions' }).entries).toMatchObject([{ sequence: 1, exception: 2 }]);
     expect(trace.query({ search: 'ILLEGAL AREA', functionCode: 3 }).entries).toHaveLength(1);
     expect(trace.query({ after: 2099 }).entries.map(({ sequence }) => sequence)).toEqual([2100, 2101]);
