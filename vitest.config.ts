@@ -11,6 +11,7 @@ const VERDICT_LOGIC = [
   'src/scenario/steps/{check-steps,probe-step,prompt-step,marks}.ts',
   'src/scenario/{script,oee,oee-counter}.ts',
   'src/bench/{run,ending}.ts',
+  'src/io/first-cycle.ts',
   'src/campaign/{filing,merge,shard-set,suite-files}.ts',
   'src/campaign/sweep/{cells,fault-watch}.ts',
   'src/campaign/mutation/lab.ts',

@@ -93,6 +93,9 @@ export class Bench implements Rig, PlantHost {
     this.interventions = new Interventions(clock, signals, rack, this.events);
     this.wiring = new Wiring(rack, signals, this.events, CHANGES_LOGGED[outline.mode]);
     this.plc = new Controller(scenario, options, { rack, clock, seed: this.seed });
+    for (const { door } of rack.nodes) {
+      door.firstCycle.after = this.controller === 'external' ? this.linkTimeout : Number.POSITIVE_INFINITY;
+    }
     declareSignals(scenario, { rack, signals, wiring: this.wiring, controller: this.plc });
     this.plc.connect(signals, this.wiring);
 

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Clock, Microseconds } from '../core/clock.ts';
 import type { Channel } from './channel.ts';
 import type { Device, DeviceHost, DeviceNotice } from './device.ts';
+import { FirstCycle } from './first-cycle.ts';
 import { ForcedOutputs } from './forced-outputs.ts';
 import { Pulses } from './pulses.ts';
 import { addressesBits, Outcome, type Transaction } from './transaction.ts';
@@ -31,6 +32,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
   readonly device: Device;
   readonly forces: ForcedOutputs;
   readonly pulses: Pulses;
+  readonly firstCycle: FirstCycle;
   readonly wire: WireFaults;
   /** What each protocol that leads here has counted, under the protocol's name. */
   readonly counters = new Map<string, Record<string, number>>();
@@ -67,6 +69,7 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     super();
     this.device = createDevice(this);
     this.forces = new ForcedOutputs(this.device.image.outputs);
+    this.firstCycle = new FirstCycle(clock);
     this.wire = new WireFaults(this);
     this.pulses = new Pulses(this.device.image.outputs);
     for (const functionCode of this.device.limits.functionCodes) this.supported[functionCode] = 1;
@@ -193,7 +196,10 @@ export class Door extends EventEmitter<DoorEvents> implements DeviceHost {
     const outcome = device.execute(transaction);
     if (underForces) forces.lay();
     if (pulses.any && transaction.writeCount > 0) pulses.look();
-    if (processData && outcome === Ok && transaction.origin !== 'bench') this.lastExchange = this.clock.now;
+    if (processData && outcome === Ok && transaction.origin !== 'bench') {
+      if (transaction.origin === 'network') this.firstCycle.hear(transaction, this.clock.now - this.lastExchange);
+      this.lastExchange = this.clock.now;
+    }
     return outcome;
   }
 }

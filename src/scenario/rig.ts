@@ -13,7 +13,7 @@ export interface Witness {
   readonly silence: Microseconds;
   /** The bench fetches the value, which is then as old as the `silence`; an output is the PLC's to send. */
   readonly fetched: boolean;
-  /** A value was written to the PLC and has not been read back yet. */
+  /** A value was written to the PLC and has not been read back yet, or the PLC has yet to send its first outputs. */
   readonly settling: boolean;
   readonly changedBy: Changer | undefined;
   /** For a message, once the `silence` is longer than `limit`. */

@@ -102,7 +102,7 @@ test('no master within the connect timeout is ERROR', async () => {
   expect(stdout).toContain('ERROR  no master polled rack within 50 ms; start the PLC, or raise --connect-timeout');
 });
 
-/** Runs with a master that reads the inputs once, and then does what `then` says. */
+/** Runs with a master that clears an output once, and then does what `then` says. */
 function runWithMaster(project: Project, then: (master: RawMaster, message: string) => void = () => {}) {
   let master: RawMaster;
   return project.run({
@@ -110,7 +110,7 @@ function runWithMaster(project: Project, then: (master: RawMaster, message: stri
     port: 0,
     onListening(_, address) {
       master = new RawMaster(connect(address));
-      master.send(frame('02 0000 0008'));
+      master.send(frame('05 0000 0000'));
     },
     onEvent: ({ type, message }) => type === 'log' && then(master, message),
   });

@@ -25,7 +25,6 @@ export function whySilent({ name, door }: RackNode, limit: Microseconds): string
 export class OutputPoint implements Point, Witness {
   readonly witness = this;
   readonly fetched = false;
-  readonly settling = false;
   changedBy: Changer | undefined = undefined;
   /** The device has cleared its outputs since the last sample. */
   clearedBy: Changer | undefined = undefined;
@@ -56,6 +55,10 @@ export class OutputPoint implements Point, Witness {
 
   get silence(): Microseconds {
     return this.door.silenceOf(this.channel);
+  }
+
+  get settling(): boolean {
+    return this.door.firstCycle.underWay;
   }
 
   whySilent(limit: Microseconds): string {

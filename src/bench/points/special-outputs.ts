@@ -51,7 +51,6 @@ export class MomentaryPoint extends OutputPoint {
 export class PairPoint implements Point, Witness {
   readonly witness = this;
   readonly fetched = false;
-  readonly settling = false;
   changedBy: Changer | undefined = undefined;
   private readonly door: Door;
   private readonly winner: EdgeCounter;
@@ -79,6 +78,10 @@ export class PairPoint implements Point, Witness {
 
   get silence(): Microseconds {
     return Math.max(this.door.silenceOf(this.pair.on), this.door.silenceOf(this.pair.off));
+  }
+
+  get settling(): boolean {
+    return this.door.firstCycle.underWay;
   }
 
   whySilent(limit: Microseconds): string {

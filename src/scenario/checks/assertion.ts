@@ -71,7 +71,8 @@ export class Assertion {
     if (!evidence.sound) {
       // A link may come back in time. But a force stays, and nobody saw what a silent PLC did too early.
       if (lastChance || evidence.forced || elapsed < notBefore) this.decide('ERROR', evidence.doubt);
-    } else if (holds && (within === undefined || elapsed <= within)) this.cameTrue(elapsed);
+    } else if (holds && !lastChance && evidence.settling) return;
+    else if (holds && (within === undefined || elapsed <= within)) this.cameTrue(elapsed);
     else if (within === undefined) this.decide('FAIL', 'it was not true');
     else if (lastChance) this.failInTime(`it did not come true within ${formatDuration(within)}`);
   }
