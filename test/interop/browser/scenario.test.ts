@@ -133,5 +133,6 @@ test('what is done by hand downloads as a scenario that passes', async () => {
   writeFileSync(served.project.path(name), text);
   const { verdict, checks } = await served.project.run({}, name);
   expect(verdict).toBe('PASS');
-  expect(checks.map(({ expected }) => expected).join()).toMatch(/valve.*pump/);
+  const expected = checks.map((check) => check.expected).join();
+  for (const output of ['valve', 'pump']) expect(expected).toMatch(new RegExp(`${output} (RISING|ON)`));
 });
