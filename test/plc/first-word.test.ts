@@ -37,3 +37,11 @@ test('a check that waits for a PLC to return does not pass on its first read', a
   const back = '{ clear_fault: kbus }, { log: revive }, { assert: { pump: OFF, within: 900ms } }';
   expect((await run([READ, PUMP_ON], `${away}, ${back}`)).checks.at(-1)!.verdict).not.toBe('PASS');
 });
+
+test('an output that is true too early does not pass by being looked at late', async () => {
+  const away = '{ wait_until: { pump: ON }, timeout: 20s }, { log: die }, { wait: 1100ms }, { log: revive }';
+  const back = '{ wait_until: { device.stats.ModTcpMessageCounter: RISING }, timeout: 20s }';
+  const early = '{ assert: { pump: ON, not_before: 100ms, within: 900ms } }';
+  const { checks } = await run([READ, PUMP_ON], `${away}, ${back}, ${early}`);
+  expect(checks.at(-1)!.verdict).toMatch(/FAIL|ERROR/);
+});

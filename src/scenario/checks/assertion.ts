@@ -22,6 +22,8 @@ export class Assertion {
   private lagAtStart = 0;
   private slippedAtStart = 0;
   private trueAt = 0;
+  /** When it came true while its start was put off, if it has been true since. */
+  private trueAfter: Microseconds | undefined;
   private reaction: Partial<Finding> = {};
 
   constructor(
@@ -33,6 +35,7 @@ export class Assertion {
     this.finding = undefined;
     this.phase = 'starting';
     this.reaction = {};
+    this.trueAfter = undefined;
     this.startedAt = this.clock.now;
     this.lagAtStart = this.clock.lag;
     this.slippedAtStart = this.clock.slipped;
@@ -44,7 +47,8 @@ export class Assertion {
     if (this.finding) return true;
     if (this.phase === 'holding') this.hold();
     else if (this.phase === 'waiting') this.wait(this.terms.conditions.holds());
-    else if (!this.mustWait) this.start();
+    else if (this.mustWait) this.putOff();
+    else this.start();
     return this.finding !== undefined;
   }
 
@@ -52,6 +56,13 @@ export class Assertion {
   private get mustWait(): boolean {
     const { evidence, within } = this.terms;
     return evidence.settling || (within === undefined && evidence.olderThan(this.clock.now - this.startedAt));
+  }
+
+  /** The wait must not hide that it was true too early. An edge is left for the start to see. */
+  private putOff(): void {
+    const { conditions } = this.terms;
+    const holds = !conditions.hasEdge && conditions.holds();
+    this.trueAfter = holds ? (this.trueAfter ?? this.clock.now - this.startedAt) : undefined;
   }
 
   private start(): void {
@@ -65,13 +76,16 @@ export class Assertion {
   }
 
   private wait(holds: boolean): void {
-    const { evidence, within, notBefore = 0 } = this.terms;
+    const { conditions, evidence, within, notBefore = 0 } = this.terms;
     const elapsed = this.clock.now - this.startedAt;
     const lastChance = elapsed >= (within ?? 0);
+    // Only a pass on a level can wait for the PLC's first write: an edge shows for one tick.
+    const canWait = !lastChance && elapsed >= notBefore && !conditions.hasEdge;
+    if (!holds) this.trueAfter = undefined;
     if (!evidence.sound) {
       // A link may come back in time. But a force stays, and nobody saw what a silent PLC did too early.
       if (lastChance || evidence.forced || elapsed < notBefore) this.decide('ERROR', evidence.doubt);
-    } else if (holds && !lastChance && evidence.settling) return;
+    } else if (holds && canWait && evidence.settling) return;
     else if (holds && (within === undefined || elapsed <= within)) this.cameTrue(elapsed);
     else if (within === undefined) this.decide('FAIL', 'it was not true');
     else if (lastChance) this.failInTime(`it did not come true within ${formatDuration(within)}`);
@@ -81,8 +95,9 @@ export class Assertion {
     const { within, notBefore = 0 } = this.terms;
     if (within !== undefined) this.reaction = elapsed === 0 ? { alreadyTrue: true } : { reactionMs: toMs(elapsed) };
     const onTheWall = elapsed + this.clock.lag - this.lagAtStart;
-    if (elapsed < notBefore) {
-      this.failInTime(`it came true after ${formatDuration(elapsed)}, before ${formatDuration(notBefore)}`);
+    const trueAfter = this.trueAfter ?? elapsed;
+    if (trueAfter < notBefore) {
+      this.failInTime(`it came true after ${formatDuration(trueAfter)}, before ${formatDuration(notBefore)}`);
     } else if (within !== undefined && (onTheWall > within || (notBefore > 0 && onTheWall < notBefore))) {
       this.decide('ERROR', slipReason(Math.abs(onTheWall - elapsed)));
     } else {
