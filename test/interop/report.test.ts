@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { QUIET_FLAGS } from '../support/chromium.ts';
 import { Project } from '../support/project.ts';
 
 const NAMES = ['débit_Überlauf', 'στάθμη_νερού', 'уровень_воды'];
@@ -47,12 +48,7 @@ test('Chromium takes the labels of the HTML for text', async () => {
   const flags = [
     '--headless',
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    '--disable-gpu',
-    '--disable-quic',
-    '--no-first-run',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-sync',
+    ...QUIET_FLAGS,
     `--user-data-dir=${project.path('profile')}`,
   ];
   const page = pathToFileURL(project.path('out/report.html')).href;

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { type Browser, type BrowserContext, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { QUIET_FLAGS } from '../../support/chromium.ts';
 import { type Started, startWagoSim } from '../../support/process.ts';
 import { type Files, Project } from '../../support/project.ts';
 
@@ -14,15 +15,7 @@ const DISABLED_FEATURES = [
   ...['MediaRouter', 'OptimizationHints', 'NetworkTimeServiceQuerying', 'PreconnectToSearch', 'AimEnabled'],
   ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PaintHolding', 'DestroyProfileOnBrowserClose'],
 ];
-const FLAGS = [
-  `--disable-features=${DISABLED_FEATURES}`,
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
+const FLAGS = [`--disable-features=${DISABLED_FEATURES}`, ...QUIET_FLAGS];
 
 export const eventually = <Value>(look: () => Value | Promise<Value>) =>
   expect.poll(look, { timeout: PATIENCE_MS, interval: 25 });
