@@ -1,10 +1,10 @@
-FROM node:24-slim AS build
+FROM node:26-slim AS build
 WORKDIR /opt/wago-sim
 COPY . .
 # The native modules come prebuilt, so no install script is needed.
 RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM node:24-slim
+FROM node:26-slim
 WORKDIR /opt/wago-sim
 COPY --from=build /opt/wago-sim/package.json ./
 COPY --from=build /opt/wago-sim/node_modules node_modules

@@ -152,8 +152,7 @@ export class Listeners {
 /** The node's counters for a protocol. If it has none yet, it takes `running`, or new ones. */
 function countersOf({ node: { door }, protocol: { counts } }: Placement, running?: Slot['counters']): Slot['counters'] {
   if (!counts) return {};
-  if (!door.counters.has(counts.group)) door.counters.set(counts.group, running ?? zeroCounters(counts.names));
-  return door.counters.get(counts.group)!;
+  return door.counters.getOrInsertComputed(counts.group, () => running ?? zeroCounters(counts.names));
 }
 
 function describe({ placement: { node, protocol }, binding, counters }: Slot): Listening {

@@ -60,8 +60,8 @@ export function caseReader(): (wanted: CaseName) => Scenario {
   const source = sharedYaml();
   const casesByFile = new Map<string, Scenario[]>();
   return ({ file, name }) => {
-    if (!casesByFile.has(file)) casesByFile.set(file, readCases(source(file), source));
-    const scenario = casesByFile.get(file)!.find((each) => each.name === name);
+    const cases = casesByFile.getOrInsertComputed(file, () => readCases(source(file), source));
+    const scenario = cases.find((each) => each.name === name);
     if (!scenario) throw new UserError(`the scenario ${name} is no longer here`, { file });
     return scenario;
   };
@@ -73,7 +73,7 @@ export function filterCases(cases: readonly Case[], filters: readonly string[]):
   const root = folderOf(cases);
   const chosen = new Set(
     filters.flatMap((filter) => {
-      const pattern = new RegExp(filter.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replace(/\*+/g, '.*'), 'iu');
+      const pattern = new RegExp(filter.split(/\*+/).map(RegExp.escape).join('.*'), 'iu');
       const found = cases.filter(
         ({ id, scenario }) => pattern.test(id) || pattern.test(withSlashes(relative(root, scenario.file))),
       );

@@ -51,8 +51,7 @@ export class Programs {
 
   readonly parsed = (source: SourceFile): ParsedFile => {
     const path = resolve(source.file);
-    if (!this.trees.has(path)) this.trees.set(path, parseFile(source));
-    return this.trees.get(path)!;
+    return this.trees.getOrInsertComputed(path, () => parseFile(source));
   };
 
   /** `plc` is a scenario's `plc:` map. */

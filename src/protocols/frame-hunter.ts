@@ -66,7 +66,7 @@ export class FrameHunter {
     let start = 0;
     let kept = bytes.length;
     let why: number = Found.BadFrame;
-    for (let at = 0; at < bytes.length; ) {
+    for (let at = 0; at < bytes.length;) {
       const expected = at === start && !this.lost;
       const size = this.measure(bytes, at, expected);
       if (expected) why = size;

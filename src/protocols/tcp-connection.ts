@@ -40,7 +40,7 @@ export class TcpConnection implements SessionOutput, Carrier {
     this.session = makeSession(door, this);
     this.outbox = new Outbox(this.session, this);
     door.connections++;
-    socket.on('data', (chunk) => this.receive(chunk));
+    socket.on('data', (chunk: Buffer) => this.receive(chunk));
     socket.on('drain', () => this.pace());
     socket.on('end', () => {
       this.outbox.masterLeft();

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { CountedStatement, FileCoverage } from '../st/coverage.ts';
 import type { Block, Cell } from './document/model.ts';
 import { grouped, paragraph, type Section } from './document/parts.ts';
-import { groupedBy, percentage } from './grading.ts';
+import { percentage } from './grading.ts';
 
 const counted = { line: z.int(), hits: z.number() };
 const statementSchema = z.object({ ...counted, branches: z.array(z.object({ ...counted, label: z.string() })) });
@@ -42,7 +42,7 @@ export const coverageLine = ({ statements, branches }: CodeCoverage): string =>
 /** A line counts as often as the statement on it that ran most. */
 function lcovRecord(file: FileCoverage): string[] {
   const statements = statementsOf(file);
-  const lines = [...groupedBy(statements, ({ line }) => String(line)).values()]
+  const lines = [...Map.groupBy(statements, ({ line }) => String(line)).values()]
     .map((own) => ({ line: own[0]!.line, hits: Math.max(...own.map(({ hits }) => hits)) }))
     .sort((a, b) => a.line - b.line);
   const units = file.units.map(({ name, line, statements: [first] }) => ({ name, line, hits: first!.hits }));
@@ -73,9 +73,9 @@ export const lcovText = ({ files }: CodeCoverage): string => files.map((file) =>
 
 function annotatedRows(file: FileCoverage): Cell[][] {
   const statements = statementsOf(file);
-  const onLine = groupedBy(statements, ({ line }) => String(line));
+  const onLine = Map.groupBy(statements, ({ line }) => String(line));
   const missed = statements.filter(isHit).flatMap(({ branches }) => branches.filter((branch) => !isHit(branch)));
-  const missedOnLine = groupedBy(missed, ({ line }) => String(line));
+  const missedOnLine = Map.groupBy(missed, ({ line }) => String(line));
   const isNearCode = (line: number) =>
     Array.from({ length: 2 * LINES_AROUND + 1 }).some((_, step) => onLine.has(String(line + step - LINES_AROUND)));
   const isXml = /^\s*</.test(file.text);

@@ -19,13 +19,3 @@ export const partName = ({ name, shard }: { name: string; shard: z.output<typeof
 /** Rounded down, so that nothing short of all reads as 100 %. */
 export const percentage = (part: number, whole: number): string =>
   whole === 0 ? '-' : `${(Math.floor((1000 * part) / whole) / 10).toFixed(1)} %`;
-
-/** Items by a key, in the order in which the keys first appear. */
-export function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -33,8 +33,7 @@ class Texts {
 
   /** The attribute that refers to a text. */
   of(text: string): object {
-    if (!this.ids.has(text)) this.ids.set(text, `T${this.ids.size + 1}`);
-    return { '@TextId': this.ids.get(text) };
+    return { '@TextId': this.ids.getOrInsert(text, `T${this.ids.size + 1}`) };
   }
 
   info(name: string, description: string): object {

@@ -43,8 +43,7 @@ function checksByRequirement(results: readonly Checked[]): Map<string, TracedChe
   for (const { name, verdict: runVerdict, checks } of results) {
     for (const { label, source, verdict, requirements } of checks.filter((check) => check.verdict !== 'SKIPPED')) {
       for (const id of new Set(requirements)) {
-        if (!byId.has(id)) byId.set(id, []);
-        byId.get(id)!.push({ run: name, label, source, verdict, runVerdict });
+        byId.getOrInsert(id, []).push({ run: name, label, source, verdict, runVerdict });
       }
     }
   }

@@ -44,8 +44,7 @@ export type YamlSource = typeof loadYaml;
 export function sharedYaml(): YamlSource {
   const parsed = new Map<string, Entry>();
   return (file, namedAt) => {
-    if (!parsed.has(file)) parsed.set(file, loadYaml(file, namedAt));
-    return parsed.get(file)!;
+    return parsed.getOrInsertComputed(file, () => loadYaml(file, namedAt));
   };
 }
 

@@ -19,7 +19,7 @@ export class Attachment {
 export interface Call {
   readonly node: string | undefined;
   readonly params: Readonly<Record<string, string>>;
-  readonly query: Readonly<Record<string, string>>;
+  readonly query: Readonly<Record<string, string | undefined>>;
   readonly session: Session;
   body(limit?: number): Promise<Entry>;
 }

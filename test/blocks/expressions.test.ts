@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plantFailure, plantRig } from './plant-rig.ts';
 
@@ -94,9 +94,9 @@ test.each([
   expect(plantFailure(computing(source))).toBe(`RunError: plant.yaml:3: input of block sum is ${message}`);
 });
 
-test('any jumble of parts either runs or gets a message of ours', () => {
+test('any jumble of parts either runs or gets a message of ours', async () => {
   const parts = 'a b 1 2.5 ( ) , + - * ** / % < = ! not and ? : if then else min constructor " \\ $ [ ]'.split(' ');
-  const jumbles = fc.sample(fc.array(fc.constantFrom(...parts), { maxLength: 7 }), { seed: 3, numRuns: 400 });
+  const jumbles = await fc.sample(fc.array(fc.constantFrom(...parts), { maxLength: 7 }), { seed: 3, numRuns: 400 });
   const outcomes = jumbles.map((jumble) => plantFailure(computing(jumble.join(' '))));
   expect(outcomes.filter((outcome) => !/^(no error$|(User|Run)Error: plant.yaml:3: )/.test(outcome))).toEqual([]);
 });

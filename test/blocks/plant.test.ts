@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { blockSchema } from '../../src/plant/blocks/index.ts';
@@ -13,14 +13,14 @@ describe('order', () => {
     expect(plantRig({ plant }).trace('x', 0, 2)).toEqual([1, 21]);
   });
 
-  test('loops give the same values in every order of listing', () => {
+  test('loops give the same values in every order of listing', async () => {
     const blocks = [
       'level: { type: integrator, input: b, output: x }',
       'error: { type: expression, input: 8 - x - y, output: b }',
       'high: { type: latch, set: x >= 6, reset: a, output: y }',
       'trip: { type: motor, run: y, running: a }',
     ];
-    const orders = fc.sample(fc.shuffledSubarray(blocks, { minLength: 4 }), { seed: 4, numRuns: 20 });
+    const orders = await fc.sample(fc.shuffledSubarray(blocks, { minLength: 4 }), { seed: 4, numRuns: 20 });
     for (const order of orders) {
       const rig = plantRig({ plant: order.join('\n'), tick: 0.5 });
       expect(rig.trace('x', 0, 0.5, 1, 1.5, 2)).toEqual([0, 4, 6, 6.5, 7.25]);

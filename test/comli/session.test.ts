@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { zeroCounters } from '../../src/protocols/binding.ts';
 import { ComliSession, type ComliSettings } from '../../src/protocols/comli/session.ts';
@@ -172,7 +172,7 @@ test.each([
   expect([slave.node.get('DO0.0'), slave.node.door.lastExchange]).toEqual([output, -Infinity]);
 });
 
-test('whatever came before, a message after a pause is answered', () => {
+test('whatever came before, a message after a pause is answered', async () => {
   const hex = (digits: number) => fc.nat(16 ** digits - 1).map((value) => value.toString(16).padStart(digits, '0'));
   const address = fc.oneof(hex(4), fc.constantFrom('0000', '1000', '4008', '8000', '8008'));
   const message = fc
@@ -183,7 +183,7 @@ test('whatever came before, a message after a pause is answered', () => {
     });
   const chunks = fc.array(fc.tuple(fc.oneof(fc.uint8Array({ maxLength: 300, size: 'max' }), message), fc.boolean()));
   const slaves = [slaveOf(), slaveOf({ mode: 'ascii' })];
-  fc.assert(
+  await fc.assert(
     fc.property(chunks, fc.boolean(), fc.nat(1), (noise, whole, which) => {
       const slave = slaves[which]!;
       for (const [chunk, pause] of noise) (pause ? slave.pause() : slave).send(chunk);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lines, playbackFailure, playbackRig } from './playback-rig.ts';
 
@@ -55,9 +55,9 @@ describe('one recording in many forms', () => {
 });
 
 describe('numbers', () => {
-  test('decimals of any length are read as JavaScript reads them', () => {
+  test('decimals of any length are read as JavaScript reads them', async () => {
     const decimal = fc.stringMatching(/^-?\d{1,9}\.\d{0,9}$/);
-    const cells = ['0.5', ...fc.sample(decimal, { seed: 5, numRuns: 2000 })];
+    const cells = ['0.5', ...(await fc.sample(decimal, { seed: 5, numRuns: 2000 }))];
     const rig = playbackRig({ csv: column(',', cells) });
     expect(rig.trace(rig.inflow, ...cells.keys())).toEqual(cells.map((cell) => Number(cell) + 0));
   });
@@ -113,6 +113,8 @@ describe('dates', () => {
     [['25.10.2026 01:30', '25.10.2026 02:30', '25.10.2026 02:10', '25.10.2026 02:40'], 130, BERLIN],
     [['25.10.2026 00:00', '25.10.2026 01:00', '25.10.2026 02:00', '25.10.2026 02:00'], 180, BERLIN],
     [['2026-11-01 00:00', '2026-11-01 03:00'], 240, 'timezone: America/New_York'],
+    [['2026-03-23 08:00', '2026-03-23T08:00:00Z'], 60, 'timezone: UTC+1'],
+    [['2026-03-23 08:00', '2026-03-23T12:00:00Z'], 30, 'timezone: utc-3:30'],
   ])('%j lasts %d minutes', (times, minutes, settings = '') => {
     expect(playbackRig({ csv: timed(times), settings, tick: 60 }).finish()).toBe(minutes * 60);
   });
@@ -146,6 +148,11 @@ describe('dates', () => {
       '3: the time goes back from "25.10.2026 02:50" to "25.10.2026 02:00"; if the clocks went back, add "timezone"',
     ],
     [['29.03.2026 02:30'], '2: "29.03.2026 02:30" does not exist in Europe/Berlin: the clocks skip it', BERLIN],
+    [
+      ['46104', '999999999'],
+      '3: the time "999999999" is not a number of days since 1900',
+      `${BERLIN}\ntime_format: spreadsheet`,
+    ],
     [['13/03/2026', '03/14/2026'], '3: "03/14/2026" is no date when the day comes first'],
     [
       ['2026-02-28 10:00', '2026-02-30 10:00'],

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lines, playbackRig } from './playback-rig.ts';
 
@@ -16,14 +16,16 @@ const hourlyWeek = lines(
 );
 
 describe('long playback', () => {
-  test('a 100,000-row file streams, and values at arbitrary ticks match the interpolation exactly', () => {
+  test('a 100,000-row file streams, and values at arbitrary ticks match the interpolation exactly', async () => {
     const sample = (row: number) => (row * 37) % 101;
     const csv = `time,inflow\n${Array.from({ length: 100_001 }, (_, row) => `${row * 4},${sample(row)}`).join('\n')}`;
     const rig = playbackRig({ csv, settings: LINEAR });
     rig.runTo(1);
     // Progress comes from the bytes read, so this shows that the file was not taken in whole.
     expect(rig.dataset.progress).toBeLessThan(0.001);
-    const times = fc.sample(fc.integer({ min: 1, max: 399_999 }), { seed: 1, numRuns: 500 }).sort((a, b) => a - b);
+    const times = (await fc.sample(fc.integer({ min: 1, max: 399_999 }), { seed: 1, numRuns: 500 })).sort(
+      (a, b) => a - b,
+    );
     const expected = times.map((time) => {
       const row = Math.floor(time / 4);
       return sample(row) + ((sample(row + 1) - sample(row)) * (time % 4)) / 4;
@@ -137,7 +139,7 @@ describe('sparse columns', () => {
     expect(rig.finish()).toBe(2 * LAST);
   });
 
-  test('any pattern of empty cells plays like a plain search for the neighbouring samples', () => {
+  test('any pattern of empty cells plays like a plain search for the neighbouring samples', async () => {
     const spacing = fc.constantFrom(1, 2, 7, 1100, 2500);
     const cases = fc.record({ spacings: fc.tuple(spacing, spacing, spacing), factor: fc.constantFrom(1, 13, 1300) });
     const property = fc.property(cases, ({ spacings, factor }) => {
@@ -162,6 +164,6 @@ describe('sparse columns', () => {
       }
       return true;
     });
-    expect(fc.check(property, { seed: 2, numRuns: 25 }).counterexample).toBeNull();
+    await fc.assert(property, { seed: 2, numRuns: 25 });
   });
 });

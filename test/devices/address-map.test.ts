@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isDigital, isInput } from '../../src/io/channel.ts';
 import { hex } from '../../src/io/hex.ts';
@@ -104,7 +104,7 @@ test('a mask write changes the output word, not the input at that address', () =
   expect(node.outputs).toEqual([0x17, 0, 0]);
 });
 
-test('runs of bits land where a plain list of bits says, at any offset and length', () => {
+test('runs of bits land where a plain list of bits says, at any offset and length', async () => {
   const BIT_COUNT = 70;
   const node = new TestNode(`modules: [AO_2, ${repeat('750-501', BIT_COUNT / 2)}]`);
   const model = Array<string>(200).fill('0');
@@ -115,7 +115,7 @@ test('runs of bits land where a plain list of bits says, at any offset and lengt
     expect(node.readBits(0x200 + readAt, length)).toBe(model.slice(readAt, readAt + length).join(''));
     expect(node.outputs.slice(0, 2)).toEqual([0, 0]);
   });
-  fc.assert(property, { seed: 362, numRuns: 1000 });
+  await fc.assert(property, { seed: 362, numRuns: 1000 });
 });
 
 test("every channel's wire address reaches that channel and no other", () => {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { exportPoints, importPoints } from '../../src/devices/register-map/index.ts';
 import { BYTE_ORDERS } from '../../src/io/encoding.ts';
@@ -155,7 +155,7 @@ test('a damaged workbook is refused', () => {
   );
 });
 
-test('any list of points survives export and import whole', () => {
+test('any list of points survives export and import whole', async () => {
   const text = fc.oneof(
     fc.string({ maxLength: 6 }),
     fc.constantFrom('=1+1', '-', 'n/a', ' x ', "'", '#REF!', 'a\nb', '°C', '"q"', '007', ''),
@@ -189,7 +189,7 @@ test('any list of points survives export and import whole', () => {
     ),
   );
   const labels = some({ unit_id: fc.nat(255), unit: text, description: text });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(kinds, labels), { minLength: 1, maxLength: 8 }), (parts) => {
       const written = parts.map(([kind, label], index) => ({
         name: ['reserved', '#é'][index] ?? `p${index}`,

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { benchProject, example, Project, ROOT } from '../support/project.ts';
 
@@ -25,7 +25,7 @@ function damaged(text: string) {
 /** Whatever the damage, the command does its work or says what is wrong; and some damage must lead to each. */
 async function expectNoCrash(text: string, numRuns: number, attempt: (text: string) => ReturnType<Project['cli']>) {
   const outcomes = new Set<boolean>();
-  const property = fc.asyncProperty(damaged(text), async (each) => {
+  const property = fc.property(damaged(text), async (each) => {
     const { status, stderr } = await attempt(each);
     expect(stderr).toMatch(/^(wago-sim: error: .*\n)*$/);
     outcomes.add(status === 0);

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { editYaml } from '../../src/files/edit-yaml.ts';
 import { parseYaml } from '../../src/files/yaml.ts';
@@ -174,12 +174,12 @@ modules:
     expect(editYaml(before, 'n.yaml', { modules: ['DI_8', 'DO_8'] }, { modules: [0, null] })).toBe(after);
   });
 
-  test('gives back the data and the comments of those kept, however the modules are shuffled', () => {
+  test('gives back the data and the comments of those kept, however the modules are shuffled', async () => {
     const text =
       'modules:\n  - &a { article: AI_2, names: [x] } # c0\n  - *a # c1\n  # c2\n  - article: DO_8\n    names: ["on"]\n  - DI_8 # c3\n';
     const { modules } = parseYaml(text, 'n').value as { modules: unknown[] };
     const orders = fc.shuffledSubarray([0, 1, 2, 3, null], { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(orders, (origins) => {
         const data = {
           modules: origins.map((origin) => modules[origin ?? -1] ?? { article: '750-455', names: [null, 'true'] }),

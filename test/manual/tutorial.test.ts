@@ -7,7 +7,7 @@ import { argumentsOf, blocksOf } from './pages.ts';
 /** Output as the manual quotes it: `...` stands for any text. */
 function quoted(lines: readonly string[]): RegExp {
   const parts = lines.join('\n').trim().split('...');
-  return new RegExp(parts.map((part) => part.trim().replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('[^]*'));
+  return new RegExp(parts.map((part) => RegExp.escape(part.trim())).join('[^]*'));
 }
 
 test('the tutorial, followed from top to bottom, prints what it says', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Outcome } from '../../src/io/transaction.ts';
 import { decodeReply, encodeRequest } from '../../src/protocols/modbus/client-pdu.ts';
@@ -51,7 +51,7 @@ function cut(parts: Uint8Array[], places: number[]): Buffer[] {
   return ends.map((end, index) => stream.subarray(ends[index - 1] ?? 0, end));
 }
 
-test('any bytes, cut anywhere, never crash or wedge a session', () => {
+test('any bytes, cut anywhere, never crash or wedge a session', async () => {
   const property = fc.property(anyBytes, cuts, (parts, places) => {
     const master = new TestSession();
     master.send(...cut(parts, places));
@@ -59,12 +59,12 @@ test('any bytes, cut anywhere, never crash or wedge a session', () => {
     const replies = Array.from({ length: 24 }, () => master.send(probe(0x4242)));
     expect(replies.at(-1)).toBe(probeReply(0x4242));
   });
-  fc.assert(property, { seed: SEED, numRuns: 500 });
+  await fc.assert(property, { seed: SEED, numRuns: 500 });
 });
 
 test('any bytes, cut anywhere, leave the server serving and free their slot', async () => {
   const { door, master } = await serve();
-  const property = fc.asyncProperty(anyBytes, cuts, async (parts, places) => {
+  const property = fc.property(anyBytes, cuts, async (parts, places) => {
     const { socket } = await master();
     for (const chunk of cut(parts, places)) await new Promise((resolve) => socket.write(chunk, resolve));
     socket.end();
@@ -74,16 +74,16 @@ test('any bytes, cut anywhere, leave the server serving and free their slot', as
   expect(await (await master()).ask(probe())).toBe(probeReply());
 });
 
-test('sound frames get one reply each, the same wherever the stream is cut', () => {
+test('sound frames get one reply each, the same wherever the stream is cut', async () => {
   const property = fc.property(soundFrames, cuts, (frames, places) => {
     const whole = new TestSession();
     expect(new TestSession().send(...cut(frames, places))).toBe(whole.send(...frames));
     expect(whole.writes).toHaveLength(frames.length);
   });
-  fc.assert(property, { seed: SEED, numRuns: 300 });
+  await fc.assert(property, { seed: SEED, numRuns: 300 });
 });
 
-test('a request has the same effect and result over the wire as straight through the door', () => {
+test('a request has the same effect and result over the wire as straight through the door', async () => {
   const [near, far] = [new TestNode(LARGE_NODE), new TestSession(new TestNode(LARGE_NODE))];
   const property = fc.property(request, (fields) => {
     const [direct, remote] = [transaction(fields), transaction(fields)];
@@ -94,7 +94,7 @@ test('a request has the same effect and result over the wire as straight through
     expect(decodeReply(reply, 7, reply.length, remote)).toBe(overLimit ? Outcome.BadData : outcome);
     expect(`${remote.read} ${far.node.outputs}`).toBe(`${direct.read} ${near.outputs}`);
   });
-  fc.assert(property, { seed: SEED, numRuns: 2000 });
+  await fc.assert(property, { seed: SEED, numRuns: 2000 });
 });
 
 function nodeWithInputs() {
@@ -104,14 +104,14 @@ function nodeWithInputs() {
   return { node, inputs, before: inputs.slice() };
 }
 
-test('no request changes an input, and a refused one changes no output', () => {
+test('no request changes an input, and a refused one changes no output', async () => {
   const { node, inputs, before } = nodeWithInputs();
   const property = fc.property(request, (fields) => {
     const outputs = `${node.outputs}`;
     if (typeof node.request(fields) === 'string') expect(`${node.outputs}`).toBe(outputs);
     expect(`${inputs}`).toBe(`${before}`);
   });
-  fc.assert(property, { seed: SEED, numRuns: 3000 });
+  await fc.assert(property, { seed: SEED, numRuns: 3000 });
 });
 
 test.each([5, 6, 15, 16, 22, 23])('function %d changes no input at any of the 65536 addresses', (functionCode) => {

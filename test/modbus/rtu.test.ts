@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { zeroCounters } from '../../src/protocols/binding.ts';
 import { RTU_COUNTERS } from '../../src/protocols/counters.ts';
@@ -131,9 +131,9 @@ describe('whatever came before', () => {
     fc.tuple(fc.oneof(fc.uint8Array({ maxLength: 300, size: 'max' }), framed, longStart), fc.boolean()),
   );
 
-  test('a request after a pause is answered', () => {
+  test('a request after a pause is answered', async () => {
     const slave = line();
-    fc.assert(
+    await fc.assert(
       fc.property(chunks, fc.boolean(), (noise, whole) => {
         for (const [chunk, pause] of noise) (pause ? slave.pause() : slave).send(chunk);
         expect(slave.pause().send(...(whole ? [PROBE] : bytewise(PROBE)))).toMatch(new RegExp(`${ANSWER}$`));

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { type Hand, LiveBench, type LiveOptions } from '../../src/bench/live/index.ts';
 import { HandRecorder } from '../../src/bench/people/recorder.ts';
@@ -102,7 +102,7 @@ describe('a recording', () => {
     const steps = fc.array(fc.tuple(fc.nat(deeds.length - 1), fc.constantFrom(0, 10, 150, 400, 1500)), {
       minLength: 8,
     });
-    const replays = fc.asyncProperty(steps, async (list) => {
+    const replays = fc.property(steps, async (list) => {
       recorder.start();
       pass(500);
       for (const [deed, pause] of list) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ascii, join, u16, u32, zeros } from '../../src/protocols/profinet/bytes.ts';
 import { encodePacket } from '../../src/protocols/profinet/rpc-packet.ts';
@@ -156,7 +156,7 @@ describe('no bytes crash or wedge the device', () => {
     expect(() => rig.call(5, record(9, [0, 0, 0xf841], 200))).toThrow('a bug');
   });
 
-  it.each(['datagrams', 'frames'])('survives damaged %s, and connects afterwards', (kind) => {
+  it.each(['datagrams', 'frames'])('survives damaged %s, and connects afterwards', async (kind) => {
     let malformed = 0;
     const property = fc.property(
       fc.boolean(),
@@ -181,7 +181,7 @@ describe('no bytes crash or wedge the device', () => {
         expect([rig.get('DO0.0'), rig.input(1), rig.door.connections]).toEqual([1, '01 good', 1]);
       },
     );
-    fc.assert(property, { seed: 9, numRuns: 60 });
+    await fc.assert(property, { seed: 9, numRuns: 60 });
     expect(malformed).toBeGreaterThan(50);
   });
 });

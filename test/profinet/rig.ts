@@ -90,7 +90,7 @@ export class Rig extends TestNode {
   }
 
   wait(ms: number): void {
-    for (const end = this.now + ms; this.now < end; ) {
+    for (const end = this.now + ms; this.now < end;) {
       this.now += 2;
       this.door.clock.now += 2000;
       this.door.device.tick();

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RunError, UserError } from '../../src/core/errors.ts';
 import { type CompileOptions, loadSources, type SourceFile } from '../../src/st/index.ts';
@@ -18,9 +18,13 @@ function outcome(sources: string | SourceFile[], options?: CompileOptions): stri
   }
 }
 
-function outcomesOf<T>(arbitrary: fc.Arbitrary<T>, numRuns: number, run: (value: T) => string): string[] {
+async function outcomesOf<T>(
+  arbitrary: fc.Arbitrary<T>,
+  numRuns: number,
+  run: (value: T) => string,
+): Promise<string[]> {
   const seen = new Set<string>();
-  fc.assert(
+  await fc.assert(
     fc.property(arbitrary, (value) => void seen.add(run(value))),
     { seed: SEED, numRuns },
   );
@@ -29,23 +33,23 @@ function outcomesOf<T>(arbitrary: fc.Arbitrary<T>, numRuns: number, run: (value:
 
 const oneOf = (list: string) => fc.constantFrom(...list.trim().split(/\s+/));
 
-test('no text crashes the compiler', () => {
+test('no text crashes the compiler', async () => {
   const piece = fc.oneof(
     fc.string({ unit: 'binary', maxLength: 4 }),
     oneOf(`PROGRAM FUNCTION FUNCTION_BLOCK METHOD PROPERTY GET TYPE STRUCT VAR VAR_GLOBAL END_VAR END_TYPE CONFIGURATION
       TASK IF CASE OF ARRAY x INT : ; := ( ) [ ] .. , (* *) { } ' # % T# 1 < >`),
   );
-  expect(outcomesOf(fc.array(piece, { size: 'medium' }), 1000, (pieces) => outcome(pieces.join(' ')))).toContain(
+  expect(await outcomesOf(fc.array(piece, { size: 'medium' }), 1000, (pieces) => outcome(pieces.join(' ')))).toContain(
     'UserError',
   );
 });
 
 test.each(['../../bench/scan.st', '../fixtures/st/twincat', '../fixtures/st/tank.xml'])(
   'nor does damage to %s',
-  (path) => {
+  async (path) => {
     const files = loadSources([{ path: fileURLToPath(new URL(path, import.meta.url)) }]);
     const index = fc.noBias(fc.nat());
-    const seen = outcomesOf(
+    const seen = await outcomesOf(
       fc.tuple(index, index, index, fc.boolean(), fc.boolean()),
       120,
       ([which, at, from, deletes, library]) => {
@@ -62,7 +66,7 @@ test.each(['../../bench/scan.st', '../fixtures/st/twincat', '../fixtures/st/tank
   },
 );
 
-test('an expression that mixes any types is refused, faults or runs', () => {
+test('an expression that mixes any types is refused, faults or runs', async () => {
   const variables = `b : BOOL; i : INT := -3; u : UDINT := 7; l : LINT := 5; w : LWORD; r : REAL := 2.5; t : TIME := T#1s;
     dt : DT; s : STRING(4); e : (One, Two); n : SINT(1..5); a : ARRAY[0..1] OF INT; f : TON; p : POINTER TO INT;`;
   const variable = oneOf('b i u l w r t dt s e n a f p');
@@ -84,7 +88,7 @@ test('an expression that mixes any types is refused, faults or runs', () => {
     };
   });
   const dialect = fc.constantFrom('standard', 'openplc', 'codesys');
-  const seen = outcomesOf(
+  const seen = await outcomesOf(
     fc.noBias(fc.tuple(variable, expression, fc.boolean(), dialect)),
     2000,
     ([target, value, stores, name]) =>

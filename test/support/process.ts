@@ -24,7 +24,7 @@ export class Started {
 
   /** The first group of `pattern`, once the program has printed it. */
   async printed(pattern: RegExp): Promise<string> {
-    for (let over = false; !pattern.test(this.output); ) {
+    for (let over = false; !pattern.test(this.output);) {
       if (over) throw new Error(`the program ended without printing ${pattern}:\n${this.output}`);
       const more = new Promise<boolean>((resolve) => setTimeout(resolve, 10, false));
       over = await Promise.race([this.exited.then(() => true), more]);

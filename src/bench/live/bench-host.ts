@@ -59,7 +59,7 @@ export class BenchHost extends EventEmitter<HostEvents> {
 
   /** Until `signal` aborts, or the plant or the agent says that it is done. */
   async run(signal: AbortSignal, agent: Agent | undefined): Promise<void> {
-    for (let job: BenchHost['job'] | undefined; job !== this.job; ) {
+    for (let job: BenchHost['job'] | undefined; job !== this.job;) {
       job = this.job;
       await job.work(AbortSignal.any([signal, job.replaced.signal]), agent);
     }

@@ -127,7 +127,7 @@ export class LiveBench {
     // The nodes of a test of the built-in PLC are its own, and go with it.
     if (this.scenarios.running?.controller === 'builtin' || door !== this.nodes.of(node).door) return;
     if (this.unheeded.size === 0) setImmediate(() => this.heedNotices());
-    this.unheeded.set(node, (this.unheeded.get(node) ?? new Set<DeviceNotice>()).add(notice));
+    this.unheeded.getOrInsert(node, new Set()).add(notice);
   }
 
   private heedNotices(): void {

@@ -79,8 +79,7 @@ export function expectations(
       const length = stretch.to - tolerance - tick - time;
       if (length <= 0) continue;
       const key = `${time} ${length}`;
-      if (!holds.has(key)) holds.set(key, { time, length, conditions: [] });
-      holds.get(key)!.conditions.push([history.name, condition(stretch)]);
+      holds.getOrInsert(key, { time, length, conditions: [] }).conditions.push([history.name, condition(stretch)]);
     }
   }
   const held = [...holds.values()].map(({ time, length, conditions }) => {

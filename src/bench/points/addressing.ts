@@ -26,8 +26,7 @@ const numbered = (count: number, what: string): string =>
 const BY_TYPE = new WeakMap<readonly Channel[], Partial<Record<ChannelType, Channel[]>>>();
 
 function numberedChannels({ door: { device } }: RackNode, type: ChannelType): Channel[] {
-  const byType = BY_TYPE.get(device.channels) ?? {};
-  BY_TYPE.set(device.channels, byType);
+  const byType = BY_TYPE.getOrInsert(device.channels, {});
   byType[type] ??= device.channels.filter((channel) => channel.type === type && !channel.auxiliary);
   return byType[type];
 }

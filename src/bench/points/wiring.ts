@@ -79,8 +79,7 @@ export class Wiring {
   }
 
   finderOf(node: RackNode): (key: string) => Channel | undefined {
-    if (!this.finders.has(node)) this.finders.set(node, channelFinder(node));
-    return this.finders.get(node)!;
+    return this.finders.getOrInsertComputed(node, channelFinder);
   }
 
   changeLog(signal: Signal): ChangeLog {

@@ -71,8 +71,7 @@ export class Lab {
 
   async survey(scenario: number, signal: AbortSignal | undefined): Promise<Survey> {
     const program = this.programOf(scenario);
-    if (!this.watched.has(program)) this.watched.set(program, this.watch(program));
-    const { compiled, instrument, exposures } = this.watched.get(program)!;
+    const { compiled, instrument, exposures } = this.watched.getOrInsertComputed(program, () => this.watch(program));
     instrument.hits.fill(0);
     const result = (await runUntil(this.bench(scenario, compiled), () => false, signal)) as RunResult;
     const seen = this.work.candidates.map((candidate) => exposures.get(candidate)?.() ?? 'unreached');
@@ -119,9 +118,10 @@ export class Lab {
   /** Code that nothing calls is not compiled, so it is checked apart. */
   private addsMistakes(mutant: Mutant, program: Program): boolean {
     const { sources, compiled } = program;
-    if (!this.ownMistakes.has(program))
-      this.ownMistakes.set(program, countMistakes(sources.map(this.programs.parsed), compiled.dialect));
-    return countMistakes(sources.map(mutant.parse), compiled.dialect) > this.ownMistakes.get(program)!;
+    const own = this.ownMistakes.getOrInsertComputed(program, () =>
+      countMistakes(sources.map(this.programs.parsed), compiled.dialect),
+    );
+    return countMistakes(sources.map(mutant.parse), compiled.dialect) > own;
   }
 
   private watch({ sources, options }: Program) {
@@ -155,7 +155,7 @@ export class Lab {
 
 /** The programs with one mistake made. */
 class Mutant {
-  private readonly builds = new Map<Program, CompiledProgram | undefined>();
+  private readonly builds = new Map<Program, CompiledProgram>();
 
   constructor(
     private readonly candidate: Candidate,
@@ -170,9 +170,9 @@ class Mutant {
   /** Undefined if it does not compile. */
   compiled(program: Program): CompiledProgram | undefined {
     try {
-      if (!this.builds.has(program))
-        this.builds.set(program, recycling(compile(program.sources, { ...program.options, parse: this.parse })));
-      return this.builds.get(program);
+      return this.builds.getOrInsertComputed(program, () =>
+        recycling(compile(program.sources, { ...program.options, parse: this.parse })),
+      );
     } catch (error) {
       if (error instanceof UserError) return undefined;
       throw error;

@@ -19,8 +19,7 @@ export function compileStages(stages: readonly Stage[], clock: Clock): (() => vo
 function compileStep(stages: readonly Stage[], clock: Clock): () => void {
   const handles = new Map<object, string>();
   const handle = (target: object): string => {
-    if (!handles.has(target)) handles.set(target, `h${handles.size}`);
-    return handles.get(target)!;
+    return handles.getOrInsert(target, `h${handles.size}`);
   };
   // Every step is checked, because a comparison or a `min` would hide a NaN from a check of the result.
   const finite = (code: string, port: Port) => `((x = ${code}) - x === 0 ? x : fail(${handle(port)}, x))`;

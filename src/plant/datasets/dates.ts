@@ -2,6 +2,9 @@ import { HOUR, MILLISECOND, MINUTE, type Microseconds, SECOND } from '../../core
 import { CellError } from '../../files/table/index.ts';
 import type { LocalZone } from './zone.ts';
 
+/** Temporal ends a hundred million days from 1970. */
+const FURTHEST_TIME = 8e18;
+
 export type DateOrder = 'dmy' | 'mdy';
 
 const YEAR_FIRST = /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/;
@@ -77,6 +80,7 @@ export class DateReader {
 
   fromLocal(local: Microseconds, text: string, notBefore: Microseconds): Microseconds {
     if (!this.zone || Number.isNaN(local)) return local;
+    if (Math.abs(local) > FURTHEST_TIME) return Number.NaN;
     const time = this.zone.toUtc(local, notBefore);
     if (Number.isNaN(time)) throw new CellError(`"${text}" does not exist in ${this.zone.name}: the clocks skip it`);
     return time;

@@ -1,15 +1,24 @@
-import { createRequire } from 'node:module';
-import type { Zone } from 'luxon';
-import { DAY, MILLISECOND, MINUTE, type Microseconds } from '../../core/clock.ts';
+import { DAY, MILLISECOND, type Microseconds } from '../../core/clock.ts';
 import type { Entry } from '../../files/entry.ts';
 
+/** `UTC+1` and `UTC-3:30`, which Temporal knows as `+01:00` and `-03:30`. */
+const FIXED_OFFSET = /^utc([+-])(\d\d?)(?::(\d\d))?$/i;
+
+const inZone = (time: Microseconds, zone: string): Temporal.ZonedDateTime =>
+  Temporal.Instant.fromEpochMilliseconds(time / MILLISECOND).toZonedDateTimeISO(zone);
+const offsetOf = ({ offsetNanoseconds }: Temporal.ZonedDateTime): Microseconds => offsetNanoseconds / 1000;
+
 export function findZone(entry: Entry): LocalZone {
-  // Required here, so that a run without a time zone never loads it.
-  const { Info }: typeof import('luxon') = createRequire(import.meta.url)('luxon');
-  const zone = Info.normalizeZone(String(entry.content));
-  // The zone of the machine ("local", "system") would make a result depend on where it is run.
-  if (zone.isValid && zone.type !== 'system') return new LocalZone(String(entry.content), zone);
-  throw entry.error(`unknown timezone "${entry.content}"; expected a name such as Europe/Berlin or UTC`);
+  const name = String(entry.content);
+  const id = name.replace(
+    FIXED_OFFSET,
+    (_, sign, hours, minutes = '00') => `${sign}${hours.padStart(2, '0')}:${minutes}`,
+  );
+  try {
+    return new LocalZone(name, inZone(0, id).timeZoneId);
+  } catch {
+    throw entry.error(`unknown timezone "${name}"; expected a name such as Europe/Berlin or UTC`);
+  }
 }
 
 /** Turns local times into UTC. Asking for an offset is slow, so that is done once for each day of data. */
@@ -21,7 +30,7 @@ export class LocalZone {
 
   constructor(
     readonly name: string,
-    private readonly zone: Zone,
+    private readonly zone: string,
   ) {}
 
   /** Whether the clocks change within a day or so of the latest time asked for. */
@@ -40,20 +49,11 @@ export class LocalZone {
   }
 
   private survey(day: number): void {
-    let before = (day - 1) * DAY;
-    let after = (day + 2) * DAY;
+    const before = inZone((day - 1) * DAY, this.zone);
+    const after = inZone((day + 2) * DAY, this.zone);
     this.day = day;
-    this.offsetBefore = this.offsetAt(before);
-    this.offsetAfter = this.offsetAt(after);
-    while (this.offsetBefore !== this.offsetAfter && after - before > MINUTE) {
-      const middle = before + Math.floor((after - before) / MINUTE / 2) * MINUTE;
-      if (this.offsetAt(middle) === this.offsetBefore) before = middle;
-      else after = middle;
-    }
-    this.change = after;
-  }
-
-  private offsetAt(time: Microseconds): Microseconds {
-    return this.zone.offset(time / MILLISECOND) * MINUTE;
+    this.offsetBefore = offsetOf(before);
+    this.offsetAfter = offsetOf(after);
+    this.change = (this.nearChange ? before.getTimeZoneTransition('next')! : after).epochMilliseconds * MILLISECOND;
   }
 }

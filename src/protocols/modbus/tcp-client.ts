@@ -81,7 +81,7 @@ export class ModbusTcpClient implements Link {
       clearTimeout(this.timer);
       this.established = true;
     });
-    socket.on('data', (chunk) => {
+    socket.on('data', (chunk: Buffer) => {
       expected = this.inFlight;
       reader.push(chunk);
     });

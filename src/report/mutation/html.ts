@@ -1,7 +1,7 @@
 import { documentHtml } from '../document/html.ts';
 import type { Block, Cell } from '../document/model.ts';
 import { facts, paragraph, table } from '../document/parts.ts';
-import { groupedBy, partName, percentage } from '../grading.ts';
+import { partName, percentage } from '../grading.ts';
 import { FILE_HEADINGS, fileRows, kindOf, type Mutant, type MutationResult, scoreLine } from './result.ts';
 
 const SECTIONS = [
@@ -20,7 +20,7 @@ const mutantRow = (mutant: Mutant): Cell[] => [
 function mutantSections({ mutants }: MutationResult): Block[] {
   return SECTIONS.flatMap(([status, title, meaning]): Block[] => {
     const own = mutants.filter((mutant) => mutant.status === status);
-    const files = [...groupedBy(own, ({ file }) => file)].flatMap(([file, inFile]): Block[] => [
+    const files = [...Map.groupBy(own, ({ file }) => file)].flatMap(([file, inFile]): Block[] => [
       { type: 'heading', level: 3, text: file },
       ...table({ Line: 5, Mistake: 19, 'The program': 38, 'The mutant': 38 }, inFile.map(mutantRow)),
     ]);
@@ -31,7 +31,7 @@ function mutantSections({ mutants }: MutationResult): Block[] {
 export function mutationHtml(result: MutationResult): string {
   const { killed, total, errors, only, scenarios, mutants } = result;
   const name = partName(result);
-  const kills = groupedBy(mutants, ({ killedBy }) => killedBy ?? '');
+  const kills = Map.groupBy(mutants, ({ killedBy }) => killedBy ?? '');
   const killRows = scenarios.map(({ id, file }) => [{ text: id, note: file }, String(kills.get(id)?.length ?? 0)]);
   const tone = errors > 0 ? 'bad' : killed === total ? 'good' : 'doubt';
   const blocks: Block[] = [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MUTATORS } from '../../st/mutation/edits.ts';
-import { gradingShape, groupedBy, percentage } from '../grading.ts';
+import { gradingShape, percentage } from '../grading.ts';
 
 const place = z.object({ line: z.int(), column: z.int() });
 
@@ -67,7 +67,7 @@ export function scoreLine({ killed, survived, uncovered, errors, total }: Mutati
 export const FILE_HEADINGS = ['File', 'Mutants', 'Killed', 'Survived', 'Uncovered', 'Score'];
 
 export const fileRows = ({ mutants }: MutationResult): string[][] =>
-  [...groupedBy(mutants, ({ file }) => file)].map(([file, own]) => {
+  [...Map.groupBy(mutants, ({ file }) => file)].map(([file, own]) => {
     const { total, killed, survived, uncovered } = countsOf(own);
     return [file, ...[total, killed, survived, uncovered].map(String), percentage(killed, total)];
   });

@@ -1,5 +1,4 @@
 import { VERSION } from '../../core/package.ts';
-import { groupedBy } from '../grading.ts';
 import type { Mutant, MutationResult } from './result.ts';
 
 const STATUSES = { killed: 'Killed', survived: 'Survived', uncovered: 'NoCoverage', error: 'RuntimeError' } as const;
@@ -16,12 +15,12 @@ const strykerMutant = ({ id, mutator, replacement, location, status, killedBy, r
 
 /** A result in the mutation-testing-report-schema, which Stryker's viewers and dashboard read. */
 export function strykerJson({ mutants, sources, scenarios }: MutationResult): string {
-  const byFile = groupedBy(mutants, ({ file }) => file);
+  const byFile = Map.groupBy(mutants, ({ file }) => file);
   const files = sources.map(({ file, text }) => {
     const language = /^\s*</.test(text) ? 'xml' : 'iecst';
     return [file, { language, source: text, mutants: (byFile.get(file) ?? []).map(strykerMutant) }];
   });
-  const testFiles = [...groupedBy(scenarios, ({ file }) => file)].map(([file, own]) => [
+  const testFiles = [...Map.groupBy(scenarios, ({ file }) => file)].map(([file, own]) => [
     file,
     { tests: own.map(({ id }) => ({ id, name: id })) },
   ]);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { formatMs } from '../describe.ts';
-import { gradingShape, groupedBy } from '../grading.ts';
+import { gradingShape } from '../grading.ts';
 
 const SWEPT_FAULTS = ['stuck on', 'stuck off', 'frozen', 'open wire', 'full scale', 'cable', 'kbus'] as const;
 
@@ -69,7 +69,7 @@ export const headingsOf = ({ momentsMs }: SweepResult): string[] => ['Target', '
 
 /** A row for each fault of each target. A shard lacks some cells. */
 export const rowsOf = ({ cells, momentsMs }: SweepResult) =>
-  [...groupedBy(cells, ({ target, fault }) => `${target}\n${fault}`).values()].map((own) => ({
+  [...Map.groupBy(cells, ({ target, fault }) => `${target}\n${fault}`).values()].map((own) => ({
     target: own[0]!.target,
     fault: own[0]!.fault,
     cells: momentsMs.map((moment) => own.find(({ atMs }) => atMs === moment)),

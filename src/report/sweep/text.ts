@@ -1,4 +1,4 @@
-import { groupedBy, partName } from '../grading.ts';
+import { partName } from '../grading.ts';
 import { textTable } from '../table.ts';
 import { printable } from '../terminal.ts';
 import { headingsOf, legendOf, OUTCOMES, rowsOf, type SweepResult, tallyLine, titleOf, verdictOf } from './result.ts';
@@ -12,7 +12,7 @@ export function sweepText(result: SweepResult): string {
   ]);
   const unsurvived = result.cells.filter(({ outcome }) => outcome !== 'survived');
   const reasons = [
-    ...groupedBy(unsurvived, (cell) => [cell.target, cell.fault, cell.outcome, cell.invariant].join('\n')),
+    ...Map.groupBy(unsurvived, (cell) => [cell.target, cell.fault, cell.outcome, cell.invariant].join('\n')),
   ].map(([, [cell]]) => [OUTCOMES[cell!.outcome].word, printable(`${titleOf(cell!)}: ${cell!.reason}`)]);
   const tables = [[headingsOf(result), ...rows], legendOf(result), reasons].filter((each) => each.length > 0);
   const verdict = printable(`Sweep of ${partName(result)}: ${verdictOf(result)}  ${tallyLine(result)}`);

@@ -90,7 +90,7 @@ export function coverSeats(
   misfit: (seat: Seat, model: Model) => void,
 ): Module[] {
   const modules: Module[] = [];
-  for (let start = 0, next = 0; next < seats.length; ) {
+  for (let start = 0, next = 0; next < seats.length;) {
     const { model, taken } = nextModule(seats.slice(next, next + WIDEST_MODULE), start, stock);
     const channels = Array<ListedChannel | undefined>(model.width).fill(undefined);
     for (const seat of taken) {

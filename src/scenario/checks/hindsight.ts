@@ -16,7 +16,7 @@ export class Hindsight {
   constructor(private readonly rig: Rig) {}
 
   follow(check: Check, evidence: Evidence): void {
-    if (evidence.provisional) this.followed.set(evidence, [...(this.followed.get(evidence) ?? []), check]);
+    if (evidence.provisional) this.followed.getOrInsert(evidence, []).push(check);
   }
 
   /** True while some pass still waits for the PLC. `overtime` is the wall time since the run's last tick. */

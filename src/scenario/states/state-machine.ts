@@ -91,7 +91,7 @@ export class StateMachine {
   /** Checks on another branch may be left out, but not those on the only way on from where the machine stands. */
   private checksAhead(): Check[] {
     const ahead = new Set<State>();
-    for (let state: State | undefined = this.state; state && !ahead.has(state); ) {
+    for (let state: State | undefined = this.state; state && !ahead.has(state);) {
       ahead.add(state);
       const target: string | undefined = state.transitions.length === 1 ? state.transitions[0]!.target : undefined;
       state = target === undefined ? undefined : this.states.get(target);

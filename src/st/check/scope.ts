@@ -40,7 +40,6 @@ export class Scope {
 
   /** A missing declaration is one mistake, however often the name is used. */
   once(key: string, describe: () => Mistake): Mistake {
-    if (!this.unknownNames.has(key)) this.unknownNames.set(key, describe());
-    return this.unknownNames.get(key)!;
+    return this.unknownNames.getOrInsertComputed(key, describe);
   }
 }
