@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setFlagsFromString } from 'node:v8';
 
 /** A part of the tick. */
@@ -8,9 +7,11 @@ const CALLS_IN_A_STAGE = 8;
 /** Beyond this many, copies of the same code would cost more cache than they save. */
 const MOST_UNROLLED = 64;
 
-/** V8 shares compiled code between equal sources, so each gets a comment of its own. */
+// V8's cache would give equal stages one compiled code, and keep the code of every finished run for minutes.
+setFlagsFromString('--no-compilation-cache');
+
 const compile = (body: string, items: readonly unknown[], work?: unknown): Stage =>
-  new Function('items', 'job', `const work = job; ${body} // ${randomUUID()}`)([...items], work);
+  new Function('items', 'job', `const work = job; ${body}`)([...items], work);
 
 const namesFor = (items: readonly unknown[]): string[] => items.map((_, index) => `item${index}`);
 
