@@ -80,6 +80,7 @@ async function measure(mode: string, keys: object): Promise<void> {
   // V8 compiles the tick on the same core at first.
   atMost('worst tick lateness in the first second', Math.max(...late.slice(0, 100)) - onTime, 100, ' ms');
   atMost('tick lateness after it, 99th percentile', percentile(late.slice(100), 0.99) - onTime, 10, ' ms');
+  console.log(`tick lateness over the whole run, 99th percentile: ${(percentile(late, 0.99) - onTime).toFixed(2)} ms`);
   atMost('time lost in slips', host.slippedMs, 0, ' ms');
   atMost('polls short of one every 20 ms', Math.max(0, 100 * (1 - cycles / (NODES * SECONDS * 50))), 1, ' %');
 }
