@@ -22,7 +22,8 @@ function changed(file: string, right: string | RegExp, wrong: string): Project {
 const checkBuild = (folder: string) =>
   spawnSync(process.execPath, [join(folder, 'build.mjs'), '--check'], { encoding: 'utf8' });
 
-describe('the pump station', () => {
+// Counting coverage makes a simulated day take most of a minute.
+describe('the pump station', { timeout: 150_000 }, () => {
   const control = filesIn('scenarios/control');
   const simulation = filesIn('scenarios/simulation');
 
