@@ -38,10 +38,13 @@ test('a check that waits for a PLC to return does not pass on its first read', a
   expect((await run([READ, PUMP_ON], `${away}, ${back}`)).checks.at(-1)!.verdict).not.toBe('PASS');
 });
 
-test('an output that is true too early does not pass by being looked at late', async () => {
-  const away = '{ wait_until: { pump: ON }, timeout: 20s }, { log: die }, { wait: 1100ms }, { log: revive }';
-  const back = '{ wait_until: { device.stats.ModTcpMessageCounter: RISING }, timeout: 20s }';
-  const early = '{ assert: { pump: ON, not_before: 100ms, within: 900ms } }';
-  const { checks } = await run([READ, PUMP_ON], `${away}, ${back}, ${early}`);
-  expect(checks.at(-1)!.verdict).toMatch(/FAIL|ERROR/);
-});
+test.each(['pump: ON', 'pump: ON, level: RISING'])(
+  'what is true too early does not pass by being looked at late: %s',
+  async (conditions) => {
+    const away = '{ wait_until: { pump: ON }, timeout: 20s }, { log: die }, { wait: 1100ms }, { log: revive }';
+    const back = '{ wait_until: { device.stats.ModTcpMessageCounter: RISING }, timeout: 20s }';
+    const early = `{ ramp: level, to: 100, over: 20ms }, { assert: { ${conditions}, not_before: 100ms, within: 900ms } }`;
+    const { checks } = await run([READ, PUMP_ON], `${away}, ${back}, ${early}`);
+    expect(checks.at(-1)!.verdict).toMatch(/FAIL|ERROR/);
+  },
+);

@@ -58,10 +58,9 @@ export class Assertion {
     return evidence.settling || (within === undefined && evidence.olderThan(this.clock.now - this.startedAt));
   }
 
-  /** The wait must not hide that it was true too early. An edge is left for the start to see. */
+  /** The wait must not hide that it was true too early. */
   private putOff(): void {
-    const { conditions } = this.terms;
-    const holds = !conditions.hasEdge && conditions.holds();
+    const holds = this.terms.conditions.peek();
     this.trueAfter = holds ? (this.trueAfter ?? this.clock.now - this.startedAt) : undefined;
   }
 

@@ -65,4 +65,8 @@ export class ConditionSet {
     for (let index = 0; index < conditions.length; index++) if (!conditions[index]!.holds()) all = false;
     return all;
   }
+
+  peek(): boolean {
+    return this.conditions.every((condition) => condition.peek());
+  }
 }

@@ -48,6 +48,14 @@ export class Condition {
     return change * this.edge > 0;
   }
 
+  /** The same, but an edge is left for the next call to find. */
+  peek(): boolean {
+    const { previous } = this;
+    const holds = this.holds();
+    this.previous = previous;
+    return holds;
+  }
+
   /** How far the value lies beyond what is allowed. */
   get excess(): number {
     const { value } = this.signal;
