@@ -42,7 +42,7 @@ export const coverageLine = ({ statements, branches }: CodeCoverage): string =>
 /** A line counts as often as the statement on it that ran most. */
 function lcovRecord(file: FileCoverage): string[] {
   const statements = statementsOf(file);
-  const lines = [...Map.groupBy(statements, ({ line }) => String(line)).values()]
+  const lines = [...Map.groupBy(statements, ({ line }) => line).values()]
     .map((own) => ({ line: own[0]!.line, hits: Math.max(...own.map(({ hits }) => hits)) }))
     .sort((a, b) => a.line - b.line);
   const units = file.units.map(({ name, line, statements: [first] }) => ({ name, line, hits: first!.hits }));
@@ -73,19 +73,19 @@ export const lcovText = ({ files }: CodeCoverage): string => files.map((file) =>
 
 function annotatedRows(file: FileCoverage): Cell[][] {
   const statements = statementsOf(file);
-  const onLine = Map.groupBy(statements, ({ line }) => String(line));
+  const onLine = Map.groupBy(statements, ({ line }) => line);
   const missed = statements.filter(isHit).flatMap(({ branches }) => branches.filter((branch) => !isHit(branch)));
-  const missedOnLine = Map.groupBy(missed, ({ line }) => String(line));
+  const missedOnLine = Map.groupBy(missed, ({ line }) => line);
   const isNearCode = (line: number) =>
-    Array.from({ length: 2 * LINES_AROUND + 1 }).some((_, step) => onLine.has(String(line + step - LINES_AROUND)));
+    Array.from({ length: 2 * LINES_AROUND + 1 }).some((_, step) => onLine.has(line + step - LINES_AROUND));
   const isXml = /^\s*</.test(file.text);
 
   return file.text
     .trimEnd()
     .split('\n')
     .flatMap((text, index): Cell[][] => {
-      const line = String(index + 1);
-      if (isXml && !isNearCode(index + 1)) return [];
+      const line = index + 1;
+      if (isXml && !isNearCode(line)) return [];
       const own = onLine.get(line) ?? [];
       const unrun = own.length - shareOf(own).covered;
       const gaps = [
@@ -98,7 +98,7 @@ function annotatedRows(file: FileCoverage): Cell[][] {
       const runs = own.length > 0 ? grouped(Math.max(...own.map(({ hits }) => hits))) : '';
       return [
         [
-          { text: line, face: 'mono', colour: 'muted' },
+          { text: String(line), face: 'mono', colour: 'muted' },
           { text: runs, face: 'mono', colour },
           { text: code, face: 'mono', colour: colour === 'good' ? undefined : colour },
           { text: gaps.join(', '), face: 'mono', colour },
